@@ -1,0 +1,1 @@
+"""Words to a typed Decision, and a Decision to Edits."""

@@ -1,0 +1,1 @@
+"""Tuning the embedded model on marked-up sentences."""

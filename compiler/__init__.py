@@ -1,0 +1,1 @@
+"""Plans, seed and edits to a tile, and routes over tiles. Pure functions, no I/O."""

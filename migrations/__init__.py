@@ -1,0 +1,1 @@
+"""Alembic revisions, applied when a database is opened."""

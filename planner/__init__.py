@@ -1,0 +1,1 @@
+"""Measured relief, Macro and Micro plans, and boundary commitments."""

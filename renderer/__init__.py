@@ -1,0 +1,1 @@
+"""State and a camera to pictures."""

@@ -1,0 +1,63 @@
+"""The attributes that an Edit may set on an object."""
+
+import re
+from typing import Annotated, Any, Literal, Self
+
+from PIL import ImageColor
+from pydantic import AfterValidator, BaseModel, Field, StrictBool, StrictInt, model_validator
+
+from world_record.values import Id, Name, Number, Position, Size, storable
+
+COLOR_NAMES = frozenset(ImageColor.colormap)
+MAX_FREE_ATTRIBUTES = 32
+
+OrderAction = Literal["go_to", "follow", "guard", "patrol", "attack", "flee", "wander", "stop"]
+DESIGNER = "designer"
+
+
+def _css_color(color: str) -> str:
+    if color.lower() in COLOR_NAMES or re.fullmatch(r"#[0-9a-fA-F]{6}", color):
+        return color
+    raise ValueError(f"{color[:40]!r} is neither a CSS colour name nor #rrggbb")
+
+
+def _compass_heading(degrees: float) -> float:
+    return degrees % 360 % 360  # twice: a tiny negative angle first rounds up to 360
+
+
+class Order(BaseModel, frozen=True, extra="forbid"):
+    action: OrderAction
+    target: Id | None = Field(None, description='An object\'s id, or "designer".')
+    at: Position | None = None
+    path: Annotated[tuple[Position, ...], Field(max_length=100)] | None = Field(
+        None, description="A patrol's further stops."
+    )
+
+
+class Attributes(BaseModel, frozen=True, extra="allow"):
+    """Any other name holds a free text, number or flag. In an update, null takes an attribute away."""
+
+    __pydantic_extra__: dict[str, Name | StrictBool | StrictInt | Number | None]
+
+    color: Annotated[str, AfterValidator(_css_color)] | None = Field(None, description="A CSS colour name or #rrggbb.")
+    material: Name | None = None
+    species: Name | None = None
+    height: Size | None = None
+    width: Size | None = None
+    length: Size | None = None
+    depth: Size | None = Field(None, description="Of a river, a lake or a pit.")
+    heading: Annotated[Number, AfterValidator(_compass_heading)] | None = None
+    health: Annotated[Number, Field(ge=0, le=1_000_000)] | None = None
+    order: Order | None = None
+
+    @model_validator(mode="after")
+    def _few_and_short(self) -> Self:
+        free = self.model_extra or {}
+        if len(free) > MAX_FREE_ATTRIBUTES or any(not 0 < len(storable(name)) <= 64 for name in free):
+            raise ValueError(f"give at most {MAX_FREE_ATTRIBUTES} attributes of your own, named in 1 to 64 characters")
+        return self
+
+    def named(self) -> dict[str, Any]:
+        """The attributes that were given, as JSON values."""
+        values = self.model_dump(mode="json")
+        return {name: value for name, value in values.items() if name in self.model_fields_set}

@@ -1,0 +1,97 @@
+"""Edits: every change that can be asked of a world, in ids and metres."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, Field, model_validator
+
+from world_record.attributes import Attributes
+from world_record.catalogue import KINDS, Biome
+from world_record.plan_edits import Intend, PlanRegion, Reroll
+from world_record.values import MAX_SIZE_M, Id, KindName, Name, Number, Path, Position, Radius
+
+Elevation = Annotated[Number, Field(ge=-MAX_SIZE_M, le=MAX_SIZE_M)]
+
+
+def check_shape(kind: str, *, path: object, radius: object) -> None:
+    """Refuses geometry that the kind's family does not have."""
+    family = KINDS[kind].family
+    if path is not None and family != "line":
+        raise ValueError(f"a {kind} stands at one point: give `at`, not `path`")
+    if radius is not None and family != "area":
+        raise ValueError(f"a {kind} has no `radius`: set the attribute `width`")
+
+
+class Create(BaseModel, frozen=True, extra="forbid"):
+    """A line takes `path`; everything else takes `at`, and an area also `radius`."""
+
+    op: Literal["create"] = "create"
+    kind: KindName
+    name: Name | None = None
+    at: Position | None = None
+    path: Path | None = None
+    radius: Radius | None = None
+    attributes: Attributes = Attributes()
+
+    @model_validator(mode="after")
+    def _has_its_shape(self) -> Self:
+        check_shape(self.kind, path=self.path, radius=self.radius)
+        needed = "path" if KINDS[self.kind].family == "line" else "at"
+        if getattr(self, needed) is None:
+            raise ValueError(f"a {self.kind} needs `{needed}`")
+        return self
+
+
+class Update(BaseModel, frozen=True, extra="forbid"):
+    """Changes only what it names. `at` alone moves a line whole, and a null `name` takes the name away."""
+
+    op: Literal["update"] = "update"
+    id: Id
+    name: Name | None = None
+    at: Position | None = None
+    path: Path | None = None
+    radius: Radius | None = None
+    attributes: Attributes = Attributes()
+
+
+class Remove(BaseModel, frozen=True, extra="forbid"):
+    """Takes away an object (an area with its members), a stroke of ground or an intent."""
+
+    op: Literal["remove"] = "remove"
+    id: Id
+
+
+class Lock(BaseModel, frozen=True, extra="forbid"):
+    """Keeps an object as it is through rerolls and changes of plan."""
+
+    op: Literal["lock"] = "lock"
+    id: Id
+    locked: bool = True
+
+
+class _Brush(BaseModel, frozen=True, extra="forbid"):
+    at: Position
+    radius: Radius
+
+
+class RaiseGround(_Brush, frozen=True):
+    """Lifts the ground by `rise` at the centre, fading to nothing at the rim. A negative `rise` lowers it."""
+
+    op: Literal["raise_ground"] = "raise_ground"
+    rise: Elevation
+
+
+class LevelGround(_Brush, frozen=True):
+    """Makes the whole circle flat at `height`, and blends into the land outside it."""
+
+    op: Literal["level_ground"] = "level_ground"
+    height: Elevation
+
+
+class PaintGround(_Brush, frozen=True):
+    op: Literal["paint_ground"] = "paint_ground"
+    biome: Biome
+
+
+GroundEdit = RaiseGround | LevelGround | PaintGround
+PlanEdit = Intend | PlanRegion | Reroll
+Edit = Annotated[Create | Update | Remove | Lock | GroundEdit | PlanEdit, Field(discriminator="op")]

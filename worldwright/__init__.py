@@ -1,0 +1,1 @@
+"""Edit game worlds in plain language."""
