@@ -35,11 +35,23 @@ SPECIES = (
 )
 
 
+Shape = Literal[
+    "gabled", "steepled", "turret", "keep", "mill", "well", "plinth", "awning", "fire", "post", "gate", "crown",
+    "blossom", "stone", "track", "water", "rampart", "rails", "deck", "ground", "person", "beast",
+]  # fmt: skip
+
+
+class Look(BaseModel, frozen=True, extra="forbid"):
+    shape: Shape
+    color: str
+
+
 class Kind(BaseModel, frozen=True, extra="forbid"):
     """One catalogue entry. Sizes are defaults in metres, and 0 where a size does not apply."""
 
     name: str
     family: Family
+    look: Look
     words: dict[str, dict[str, float | str]]
     """What designers call it, each word with the attributes that it implies."""
     groups: tuple[str, ...] = ()
