@@ -3,16 +3,18 @@
 Verbs, roles and choices are closed. Phrases are the designer's own words, which grounding resolves.
 """
 
-from typing import Literal, Self, get_args
+from collections.abc import Sequence
+from typing import Any, Literal, Self, get_args
 
 from pydantic import BaseModel, Field, model_validator
 
 ObjectVerb = Literal["create", "copy", "move", "turn", "change", "replace", "remove", "lock", "unlock"]
 GroundVerb = Literal["raise", "lower", "level", "dig", "fill", "cover", "reroll"]
 OrderVerb = Literal["go_to", "follow", "guard", "patrol", "attack", "flee", "wander", "stop"]
-QueryVerb = Literal["locate", "count", "describe", "measure", "route", "survey"]
+QueryVerb = Literal["locate", "tally", "describe", "measure", "route", "survey"]
+LibraryVerb = Literal["tag", "untag", "save", "compose", "imagine"]
 DialogueVerb = Literal["undo", "redo", "again", "amend", "confirm"]
-Verb = Literal[ObjectVerb, GroundVerb, OrderVerb, QueryVerb, DialogueVerb]
+Verb = Literal[ObjectVerb, GroundVerb, OrderVerb, QueryVerb, LibraryVerb, DialogueVerb]
 
 Compass = Literal["north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"]
 Side = Literal["left", "right", "front", "behind"]
@@ -21,12 +23,15 @@ Course = Literal["from", "to", "through", "toward", "away", "back", "further"]
 Extreme = Literal["nearest", "farthest", "tallest", "shortest", "biggest", "smallest", "newest", "except"]
 Comparison = Literal["bigger", "smaller", "taller", "shorter", "wider", "narrower", "longer", "deeper", "shallower"]
 Layout = Literal["row", "ring", "grid", "scatter"]
-Choice = Literal["none", Compass, Side, Nearness, Course, Extreme, Comparison, Layout]
+Character = Literal[
+    "cold", "hot", "dry", "wet", "flat", "hilly", "mountainous", "coastal", "islands", "wild", "sparse", "dense",
+]  # fmt: skip
+Choice = Literal["none", Compass, Side, Nearness, Course, Extreme, Comparison, Layout, Character]
 
 Dimension = Literal["height", "width", "length", "radius", "depth", "size"]
 Role = Literal[
     "thing", "target", "which", "place", "distance", "count", "layout", "spacing",
-    "name", "look", Dimension, "compare", "amount", "facing", "spin",
+    "name", "look", Dimension, "compare", "amount", "facing", "spin", "property", "value", "part", "brief",
 ]  # fmt: skip
 
 CHOICES: dict[Role, tuple[Choice, ...]] = {
@@ -36,8 +41,16 @@ CHOICES: dict[Role, tuple[Choice, ...]] = {
     "spin": ("left", "right", "around"),
     "compare": get_args(Comparison),
     "layout": get_args(Layout),
+    "brief": get_args(Character),
 }
 """The roles that take a choice. Every other role takes "none" and needs a phrase."""
+
+Doubt = Literal["vague", "unsure"]
+Reason = Literal["negated", "chat", "help", "unsupported"]
+WITHOUT_ACTIONS = {
+    **{about: {"type": "question", "about": about} for about in get_args(Doubt)},
+    **{reason: {"type": "refusal", "reason": reason} for reason in get_args(Reason)},
+}
 
 MAX_ACTIONS = 12
 MAX_ARGUMENTS = 16
@@ -90,17 +103,33 @@ class Question(BaseModel, frozen=True, extra="forbid"):
     """The command is too vague to act on."""
 
     type: Literal["question"]
-    about: Literal["vague", "unsure"]
+    about: Doubt
 
 
 class Refusal(BaseModel, frozen=True, extra="forbid"):
     """Nothing should be done."""
 
     type: Literal["refusal"]
-    reason: Literal["negated", "chat", "help", "unsupported"]
+    reason: Reason
 
 
 class Decision(BaseModel, frozen=True, extra="forbid"):
     """What the designer's command meant."""
 
     meaning: Act | Question | Refusal
+
+    @classmethod
+    def from_labels(cls, labelled: Sequence[tuple[str, str]]) -> Self:
+        """From (label, phrase) pairs, a label being a verb, `role`, `role.choice` or one of WITHOUT_ACTIONS."""
+        if len(labelled) == 1 and labelled[0][0] in WITHOUT_ACTIONS:
+            return cls.model_validate({"meaning": WITHOUT_ACTIONS[labelled[0][0]]})
+        actions: list[dict[str, Any]] = []
+        for label, phrase in labelled:
+            role, _, choice = label.partition(".")
+            if not phrase and not choice:
+                actions.append({"verb": label, "arguments": []})
+            elif actions:
+                actions[-1]["arguments"].append({"role": role, "choice": choice or "none", "phrase": phrase})
+            else:
+                raise ValueError("a verb must come before the first argument")
+        return cls.model_validate({"meaning": {"type": "act", "actions": actions}})
