@@ -59,5 +59,4 @@ class Attributes(BaseModel, frozen=True, extra="allow"):
 
     def named(self) -> dict[str, Any]:
         """The attributes that were given, as JSON values."""
-        values = self.model_dump(mode="json")
-        return {name: value for name, value in values.items() if name in self.model_fields_set}
+        return self.model_dump(mode="json", exclude_unset=True)

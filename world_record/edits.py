@@ -1,6 +1,6 @@
 """Edits: every change that can be asked of a world, in ids and metres."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, Field, model_validator
 
@@ -95,3 +95,8 @@ class PaintGround(_Brush, frozen=True):
 GroundEdit = RaiseGround | LevelGround | PaintGround
 PlanEdit = Intend | PlanRegion | Reroll
 Edit = Annotated[Create | Update | Remove | Lock | GroundEdit | PlanEdit, Field(discriminator="op")]
+
+
+def edit_json(edit: Edit) -> dict[str, Any]:
+    """The edit as it was given: in an update, a field that was left out differs from a null one."""
+    return {"op": edit.op} | edit.model_dump(mode="json", exclude_unset=True)

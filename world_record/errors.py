@@ -19,3 +19,15 @@ class LimitError(WorldwrightError):
 
 class ConflictError(WorldwrightError):
     """The world has moved on from the version that the caller expected."""
+
+
+class InputError(WorldwrightError):
+    """A malformed value, such as a coordinate that is not a number."""
+
+
+class KeyReuseError(WorldwrightError):
+    """An idempotency key that was first sent with a different request."""
+
+
+class StorageError(WorldwrightError):
+    """The database cannot be opened, reached or written."""

@@ -1,13 +1,14 @@
 """Features: what the record holds about a world at one version. Compiled geometry is never among them."""
 
-from collections.abc import Collection
-from typing import Annotated, Any, Literal, NamedTuple, Protocol
+from collections.abc import Collection, Iterable
+from typing import Annotated, Any, Literal, NamedTuple, Protocol, TypeVar
 
 from pydantic import BaseModel, Field
 
 from world_record.catalogue import KINDS, Family
 from world_record.edits import GroundEdit, PlanEdit
 from world_record.geometry import Box, Point
+from world_record.plan_edits import Fixture
 
 
 class WorldObject(BaseModel, frozen=True):
@@ -65,11 +66,14 @@ class Intent(BaseModel, frozen=True):
     type: Literal["intent"] = "intent"
     id: str
     edit: Annotated[PlanEdit, Field(discriminator="op")]
+    fixtures: tuple[Fixture, ...] = ()
+    """What stood in its reach when it was given."""
     rank: int = 0
 
 
 Feature = Annotated[WorldObject | Removal | Stroke | Intent, Field(discriminator="type")]
 FeatureType = Literal["object", "removal", "stroke", "intent"]
+AnyFeature = TypeVar("AnyFeature", bound=WorldObject | Removal | Stroke | Intent)
 
 
 class Change(NamedTuple):
@@ -77,6 +81,17 @@ class Change(NamedTuple):
 
     before: Feature | None
     after: Feature | None
+
+    @property
+    def subject(self) -> Feature:
+        """The feature as it is now, or as it last was."""
+        subject = self.after or self.before
+        assert subject is not None, "a change has at least one side"
+        return subject
+
+    @property
+    def id(self) -> str:
+        return self.subject.id
 
 
 class FeatureSource(Protocol):
@@ -96,3 +111,17 @@ class FeatureSource(Protocol):
         """The newest stored objects anywhere in the world, optionally of some kinds or only those with a name."""
 
     def intents(self) -> list[Intent]: ...
+
+
+class VersionedSource(FeatureSource, Protocol):
+    """What editing needs to know beyond the features themselves."""
+
+    @property
+    def version(self) -> int: ...
+
+    def ever_held(self, feature_id: str) -> bool:
+        """Whether this version or any before it had a feature of this id."""
+
+
+def in_rank_order(features: Iterable[AnyFeature]) -> list[AnyFeature]:
+    return sorted(features, key=lambda feature: (feature.rank, feature.id))

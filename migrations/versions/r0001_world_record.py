@@ -1,0 +1,106 @@
+"""Worlds, their log and its projection, receipts, conversations, plans and planning answers."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    _create_log()
+    _create_projection()
+    op.create_table(
+        "receipts",
+        sa.Column("scope", sa.Text, primary_key=True),
+        sa.Column("key", sa.Text, primary_key=True),
+        sa.Column("fingerprint", sa.Text, nullable=False),
+        sa.Column("answer", sa.JSON, nullable=False),
+    )
+    op.create_table(
+        "conversations",
+        sa.Column("world", sa.Integer, sa.ForeignKey("worlds.key"), primary_key=True),
+        sa.Column("name", sa.Text, primary_key=True),
+        sa.Column("memory", sa.JSON, nullable=False),
+    )
+    for name in ("plans", "answers"):
+        op.create_table(name, sa.Column("key", sa.Text, primary_key=True), sa.Column("value", sa.Text, nullable=False))
+
+
+def _create_log() -> None:
+    op.create_table(
+        "worlds",
+        sa.Column("key", sa.Integer, primary_key=True),
+        sa.Column("id", sa.Text, nullable=False),
+        sa.Column("name", sa.Text, nullable=False),
+        sa.Column("recipe", sa.JSON, nullable=False),
+        sa.Column("parent", sa.Text),
+        sa.Column("forked_at", sa.Integer),
+        sa.Column("version", sa.Integer, nullable=False),
+        sa.Column("tick", sa.BigInteger, nullable=False),
+        sa.Column("hidden", sa.Boolean, nullable=False),
+        sa.Column("created_ms", sa.BigInteger, nullable=False),
+    )
+    op.create_index("worlds_by_id", "worlds", ["id"], unique=True)
+    op.create_table(
+        "lineage",
+        sa.Column("world", sa.Integer, sa.ForeignKey("worlds.key"), primary_key=True),
+        sa.Column("source", sa.Integer, sa.ForeignKey("worlds.key"), primary_key=True),
+        sa.Column("first", sa.Integer, nullable=False),
+        sa.Column("last", sa.Integer, nullable=False),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "entries",
+        sa.Column("world", sa.Integer, sa.ForeignKey("worlds.key"), primary_key=True),
+        sa.Column("version", sa.Integer, primary_key=True),
+        sa.Column("tick", sa.BigInteger, nullable=False),
+        sa.Column("created_ms", sa.BigInteger, nullable=False),
+        sa.Column("action", sa.Text, nullable=False),
+        sa.Column("reverts", sa.Integer),
+        sa.Column("next_undo", sa.Integer),
+        sa.Column("next_redo", sa.Integer),
+        sa.Column("author", sa.Text),
+        sa.Column("text", sa.Text, nullable=False),
+        sa.Column("context", sa.JSON),
+        sa.Column("model", sa.Text),
+        sa.Column("decision", sa.JSON),
+        sa.Column("edits", sa.JSON, nullable=False),
+        sa.Column("changes", sa.JSON, nullable=False),
+    )
+
+
+def _create_projection() -> None:
+    op.create_table(
+        "features",
+        sa.Column("key", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), primary_key=True),
+        sa.Column("world", sa.Integer, sa.ForeignKey("worlds.key"), nullable=False),
+        sa.Column("id", sa.Text, nullable=False),
+        sa.Column("since", sa.Integer, nullable=False),
+        sa.Column("until", sa.Integer),
+        sa.Column("type", sa.Text),
+        sa.Column("kind", sa.Text),
+        sa.Column("name", sa.Text),
+        sa.Column("parent", sa.Text),
+        sa.Column("rank", sa.BigInteger),
+        sa.Column("body", sa.Text),
+    )
+    op.create_index("features_by_id", "features", ["world", "id", "since"], unique=True)
+    op.create_index("features_by_type", "features", ["world", "type", "rank"])
+    op.create_index("features_by_kind", "features", ["world", "kind", "rank"])
+    for name, columns, where in (
+        ("features_with_name", ["world", "type", "rank"], sa.text("name IS NOT NULL")),
+        ("features_by_parent", ["world", "parent"], sa.text("parent IS NOT NULL")),
+    ):
+        op.create_index(name, "features", columns, sqlite_where=where, postgresql_where=where)
+    op.create_table(
+        "cells",
+        *(sa.Column(name, sa.Integer, primary_key=True) for name in ("world", "level", "x", "y")),
+        sa.Column(
+            "feature",
+            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
+            sa.ForeignKey("features.key"),
+            primary_key=True,
+        ),
+        sqlite_with_rowid=False,
+    )

@@ -1,0 +1,113 @@
+"""The append-only log, and the undo and redo stacks that run through it."""
+
+from datetime import UTC, datetime
+from typing import Any, Literal, NamedTuple
+
+from pydantic import BaseModel, Field
+from sqlalchemy import Connection, bindparam, select
+
+from world_record.features import Change
+from world_record.patches import Patch
+from world_record.store.tables import entries, lineage
+
+Action = Literal["edit", "undo", "redo"]
+Json = dict[str, Any]
+
+
+class Cause(BaseModel, frozen=True):
+    """Who asked for a change and how, kept so that a replay never calls a model."""
+
+    text: str = Field(description="The command as it was said; for a typed edit, the report of what it did.")
+    author: str | None = None
+    context: Json | None = None
+    model: str | None = None
+    decision: Json | None = None
+
+
+class Entry(Cause, frozen=True):
+    """One version of a world."""
+
+    version: int
+    tick: int
+    created_at: datetime
+    action: Action
+    reverts: int | None = Field(description="For an undo or a redo, the version whose changes it takes back.")
+    edits: list[Json]
+    changes: list[Patch]
+
+
+class Stacks(NamedTuple):
+    """The entries that an undo and a redo would revert next.
+
+    Every entry keeps the tops of both stacks as it left them. What lies under entry v is therefore the top that entry
+    v - 1 left, so each step costs the same at any depth, and a fork inherits both stacks without copying them.
+    """
+
+    next_undo: int | None = None
+    next_redo: int | None = None
+
+
+class Step(NamedTuple):
+    """An entry that is yet to be appended."""
+
+    action: Action
+    cause: Cause
+    changes: list[Change]
+    edits: tuple[Json, ...] = ()
+    reverts: int | None = None
+
+
+def stacks_after(action: Action, version: int, under_reverted: Stacks) -> Stacks:
+    """The stacks that an entry leaves, given those from just before the entry that it reverts."""
+    match action:
+        case "edit":
+            return Stacks(next_undo=version)
+        case "undo":
+            return Stacks(under_reverted.next_undo, next_redo=version)
+        case "redo":
+            return Stacks(version, under_reverted.next_redo)
+
+
+_OWN_AND_INHERITED = (
+    lineage.c.world == bindparam("reader"),
+    entries.c.world == lineage.c.source,
+    entries.c.version <= lineage.c.last,
+    entries.c.version.between(bindparam("first"), bindparam("last")),
+)
+_ENTRIES = select(entries).where(*_OWN_AND_INHERITED).order_by(entries.c.version)
+_STACKS = select(entries.c.next_undo, entries.c.next_redo).where(*_OWN_AND_INHERITED)
+
+
+def read_entries(connection: Connection, world_key: int, first: int, last: int) -> list[Entry]:
+    rows = connection.execute(_ENTRIES, {"reader": world_key, "first": first, "last": last}).mappings()
+    return [Entry.model_validate({**row, "created_at": moment(row["created_ms"])}) for row in rows]
+
+
+def read_stacks(connection: Connection, world_key: int, version: int) -> Stacks:
+    row = connection.execute(_STACKS, {"reader": world_key, "first": version, "last": version}).first()
+    return Stacks(*row) if row else Stacks()
+
+
+def append(connection: Connection, world_key: int, version: int, tick: int, step: Step) -> None:
+    under_reverted = read_stacks(connection, world_key, step.reverts - 1) if step.reverts else Stacks()
+    row = {
+        "world": world_key,
+        "version": version,
+        "tick": tick,
+        "created_ms": now_ms(),
+        "action": step.action,
+        "reverts": step.reverts,
+        "edits": step.edits,
+        "changes": [Patch.of(change).model_dump(exclude_defaults=True) for change in step.changes],
+    }
+    connection.execute(
+        entries.insert(), row | step.cause.model_dump() | stacks_after(step.action, version, under_reverted)._asdict()
+    )
+
+
+def now_ms() -> int:
+    return round(datetime.now(UTC).timestamp() * 1000)
+
+
+def moment(epoch_ms: int) -> datetime:
+    return datetime.fromtimestamp(epoch_ms / 1000, UTC)

@@ -1,0 +1,183 @@
+"""The features of a world at any version, found by place or by id without reading the log."""
+
+import threading
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
+
+from cachetools import LRUCache, cached
+from sqlalchemy import BindParameter, Connection, Select, and_, bindparam, exists, or_, select, union
+
+from world_record.features import Change, Feature, FeatureType, Intent, WorldObject, in_rank_order
+from world_record.geometry import TILE_M, Box, Cell, cell_of
+from world_record.patches import FEATURE, feature_json
+from world_record.reach import reach
+from world_record.store.database import Database, compact_json
+from world_record.store.tables import cells, features, lineage
+
+CELL_SIZES_M = (TILE_M, TILE_M * 8, TILE_M * 64, TILE_M * 512)
+MAX_CELLS_PER_FEATURE = 12
+WIDE_BOX_M = 64 * TILE_M
+DECODED_CHARS = 4_000_000
+"""How much stored JSON is kept parsed."""
+
+_WORLD: BindParameter[int] = bindparam("reader")
+_VERSION: BindParameter[int] = bindparam("version")
+_IN_LINEAGE = and_(
+    lineage.c.world == _WORLD,
+    features.c.world == lineage.c.source,
+    features.c.since <= lineage.c.last,
+    features.c.since <= _VERSION,
+)
+
+
+def _in_force() -> Select[Any]:
+    """Rows that their own world had not replaced by the version read, and that no fork on the way here replaced."""
+    fork, newer = lineage.alias("fork"), features.alias("newer")
+    replaced_in_fork = exists().where(
+        fork.c.world == _WORLD,
+        fork.c.first > lineage.c.last,
+        newer.c.world == fork.c.source,
+        newer.c.id == features.c.id,
+        newer.c.since <= fork.c.last,
+        newer.c.since <= _VERSION,
+    )
+    current = or_(features.c.until.is_(None), features.c.until > lineage.c.last, features.c.until > _VERSION)
+    return select(features.c.body).where(_IN_LINEAGE, current, ~replaced_in_fork)
+
+
+def _in_cells(level: int, *, wide: bool) -> Select[Any]:
+    # Naming each column lets the index skip what lies north and south of the box; a range cannot, but has no limit.
+    in_range = cells.c.x.between(bindparam(f"west{level}"), bindparam(f"east{level}"))
+    return _in_force().where(
+        cells.c.world == lineage.c.source,
+        cells.c.level == level,
+        in_range if wide else cells.c.x.in_(bindparam(f"columns{level}", expanding=True)),
+        cells.c.y.between(bindparam(f"south{level}"), bindparam(f"north{level}")),
+        features.c.key == cells.c.feature,
+    )
+
+
+_TOUCHING = {
+    wide: union(*(_in_cells(level, wide=wide) for level in range(len(CELL_SIZES_M)))) for wide in (False, True)
+}
+_CHILDREN = _in_force().where(features.c.parent == bindparam("parent"))
+_INTENTS = _in_force().where(features.c.type == "intent")
+_NEWEST = _in_force().where(lineage.c.source == bindparam("source")).order_by(features.c.rank.desc())
+_SOURCES = select(lineage.c.source).where(lineage.c.world == _WORLD)
+
+_earlier = features.alias("earlier")
+_LAST_IN_SOURCE = (
+    select(_earlier.c.key)
+    .where(_earlier.c.world == lineage.c.source, _earlier.c.id == bindparam("id"))
+    .where(_earlier.c.since <= lineage.c.last, _earlier.c.since <= _VERSION)
+    .order_by(_earlier.c.since.desc())
+    .limit(1)
+    .scalar_subquery()
+)
+_LATEST = (
+    select(features.c.body)
+    .where(lineage.c.world == _WORLD, features.c.key == _LAST_IN_SOURCE)
+    .order_by(features.c.since.desc())
+    .limit(1)
+)
+_CLOSE = (
+    features.update()
+    .where(features.c.world == _WORLD, features.c.id == bindparam("closing"), features.c.until.is_(None))
+    .values(until=_VERSION)
+)
+_INSERT = features.insert().returning(features.c.key, sort_by_parameter_order=True)
+
+
+class _Decoded(NamedTuple):
+    feature: Feature
+    reach: list[Box]
+    chars: int
+
+
+@cached(LRUCache(DECODED_CHARS, getsizeof=lambda decoded: decoded.chars), key=str, lock=threading.Lock())
+def _decode(body: str) -> _Decoded:
+    feature = FEATURE.validate_json(body)
+    return _Decoded(feature, reach(feature), len(body))
+
+
+class StoredFeatures:
+    """One committed version of one world, as a VersionedSource. It stays true whatever is committed later."""
+
+    def __init__(self, database: Database, world_key: int, version: int) -> None:
+        self.version = version
+        self._database = database
+        self._reader = {"reader": world_key, "version": version}
+
+    def touching(self, box: Box, types: Collection[FeatureType] | None = None) -> list[Feature]:
+        wide = box.x1 - box.x0 > WIDE_BOX_M
+        squares: dict[str, Any] = {}
+        for level, size_m in enumerate(CELL_SIZES_M):
+            (west, south), (east, north) = cell_of(box[:2], size_m), cell_of(box[2:], size_m)
+            columns = {"west": west, "east": east} if wide else {"columns": list(range(west, east + 1))}
+            squares |= {f"{name}{level}": value for name, value in (columns | {"south": south, "north": north}).items()}
+        return in_rank_order(
+            near.feature
+            for near in map(_decode, self._values(_TOUCHING[wide], **squares))
+            if (types is None or near.feature.type in types) and any(box.touches(part) for part in near.reach)
+        )
+
+    def get(self, feature_id: str) -> Feature | None:
+        return next(iter(self._features(_LATEST, id=feature_id)), None)
+
+    def ever_held(self, feature_id: str) -> bool:
+        return bool(self._values(_LATEST, id=feature_id))
+
+    def children(self, parent_id: str) -> list[Feature]:
+        return self._features(_CHILDREN, parent=parent_id)
+
+    def objects(
+        self, *, kinds: Collection[str] | None = None, named: bool = False, limit: int = 1000
+    ) -> list[WorldObject]:
+        query = _NEWEST.where(features.c.type == "object" if kinds is None else features.c.kind.in_(list(kinds)))
+        query = (query.where(features.c.name.is_not(None)) if named else query).limit(limit)
+        # One query for each ancestor can walk an index backwards and stop; one for all would sort every row.
+        found = (feature for source in self._values(_SOURCES) for feature in self._features(query, source=source))
+        return in_rank_order(feature for feature in found if isinstance(feature, WorldObject))[-limit:]
+
+    def intents(self) -> list[Intent]:
+        return [feature for feature in self._features(_INTENTS) if isinstance(feature, Intent)]
+
+    def _features(self, query: Any, **parameters: Any) -> list[Feature]:
+        return in_rank_order(_decode(body).feature for body in self._values(query, **parameters) if body)
+
+    def _values(self, query: Any, **parameters: Any) -> Sequence[Any]:
+        with self._database.reading() as connection:
+            return connection.scalars(query, self._reader | parameters).all()
+
+
+def project(connection: Connection, world_key: int, version: int, changes: Sequence[Change]) -> None:
+    """Brings the projection up to a new version."""
+    if not changes:
+        return
+    connection.execute(_CLOSE, [{"reader": world_key, "version": version, "closing": change.id} for change in changes])
+    rows = [{"world": world_key, "id": change.id, "since": version, **_columns(change.after)} for change in changes]
+    squares = [
+        {"world": world_key, "level": level, "x": x, "y": y, "feature": key}
+        for key, row in zip(connection.scalars(_INSERT, rows).all(), rows, strict=True)
+        if row["body"]
+        for level, (x, y) in _squares(_decode(row["body"]).reach)
+    ]
+    if squares:
+        connection.execute(cells.insert(), squares)
+
+
+def _columns(feature: Feature | None) -> dict[str, Any]:
+    columns: dict[str, Any] = {name: getattr(feature, name, None) for name in ("type", "kind", "parent", "rank")}
+    return columns | {
+        "name": getattr(feature, "name", None) or None,
+        "body": feature and compact_json(feature_json(feature)),
+    }
+
+
+def _squares(boxes: list[Box]) -> list[tuple[int, Cell]]:
+    """The finest grid in which the boxes take few squares."""
+    for level, size_m in enumerate(CELL_SIZES_M):
+        squares = [(level, cell) for cell in {cell for box in boxes for cell in box.cells(size_m)}]
+        if len(squares) <= MAX_CELLS_PER_FEATURE:
+            break
+    return squares

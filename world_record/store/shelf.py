@@ -1,0 +1,23 @@
+"""Values that are inserted once and never change."""
+
+from sqlalchemy import Table, select
+
+from world_record.store.database import Database
+
+
+class Shelf:
+    """Keeps accepted plans, or a planning model's answers. The first writer of a key wins, in any process."""
+
+    def __init__(self, database: Database, table: Table) -> None:
+        self._database = database
+        self._table = table
+
+    def get(self, key: str) -> str | None:
+        with self._database.reading() as connection:
+            return connection.scalar(select(self._table.c.value).where(self._table.c.key == key))
+
+    def put(self, key: str, value: str) -> str:
+        """Returns the value that the key holds from now on."""
+        with self._database.writing() as connection:
+            connection.execute(self._database.insert(self._table).values(key=key, value=value).on_conflict_do_nothing())
+        return self.get(key) or value

@@ -1,0 +1,132 @@
+"""The schema. A change here needs a revision in `migrations/versions`."""
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    text,
+)
+
+metadata = MetaData(naming_convention={"pk": "pk_%(table_name)s", "fk": "fk_%(table_name)s_%(column_0_name)s"})
+
+# SQLite numbers the rows by itself only for a key of exactly this type.
+_Serial = BigInteger().with_variant(Integer(), "sqlite")
+_Json = JSON(none_as_null=True)
+
+worlds = Table(
+    "worlds",
+    metadata,
+    Column("key", Integer, primary_key=True),
+    Column("id", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("recipe", _Json, nullable=False),
+    Column("parent", Text),
+    Column("forked_at", Integer),
+    Column("version", Integer, nullable=False),
+    Column("tick", BigInteger, nullable=False),
+    Column("hidden", Boolean, nullable=False),
+    Column("created_ms", BigInteger, nullable=False),
+    Index("worlds_by_id", "id", unique=True),
+)
+
+# Whose rows a world reads: its own, and each ancestor's up to the version at which their lines parted.
+lineage = Table(
+    "lineage",
+    metadata,
+    Column("world", ForeignKey("worlds.key"), primary_key=True),
+    Column("source", ForeignKey("worlds.key"), primary_key=True),
+    Column("first", Integer, nullable=False),
+    Column("last", Integer, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+entries = Table(
+    "entries",
+    metadata,
+    Column("world", ForeignKey("worlds.key"), primary_key=True),
+    Column("version", Integer, primary_key=True),
+    Column("tick", BigInteger, nullable=False),
+    Column("created_ms", BigInteger, nullable=False),
+    Column("action", Text, nullable=False),
+    Column("reverts", Integer),
+    Column("next_undo", Integer),
+    Column("next_redo", Integer),
+    Column("author", Text),
+    Column("text", Text, nullable=False),
+    Column("context", _Json),
+    Column("model", Text),
+    Column("decision", _Json),
+    Column("edits", _Json, nullable=False),
+    Column("changes", _Json, nullable=False),
+)
+
+# One row for each state of a feature, in force for since <= version < until.
+# A row without a body says that the feature is gone, which hides it from a fork whose parent still has it.
+features = Table(
+    "features",
+    metadata,
+    Column("key", _Serial, primary_key=True),
+    Column("world", ForeignKey("worlds.key"), nullable=False),
+    Column("id", Text, nullable=False),
+    Column("since", Integer, nullable=False),
+    Column("until", Integer),
+    Column("type", Text),
+    Column("kind", Text),
+    Column("name", Text),
+    Column("parent", Text),
+    Column("rank", BigInteger),
+    Column("body", Text),
+    Index("features_by_id", "world", "id", "since", unique=True),
+    Index("features_by_type", "world", "type", "rank"),
+    Index("features_by_kind", "world", "kind", "rank"),
+    *(
+        Index(name, *columns, sqlite_where=text(where), postgresql_where=text(where))
+        for name, columns, where in (
+            ("features_with_name", ("world", "type", "rank"), "name IS NOT NULL"),
+            ("features_by_parent", ("world", "parent"), "parent IS NOT NULL"),
+        )
+    ),
+)
+
+# The squares that each feature row reaches: tiles at level 0, and coarser squares for big features.
+cells = Table(
+    "cells",
+    metadata,
+    Column("world", Integer, primary_key=True),
+    Column("level", Integer, primary_key=True),
+    Column("x", Integer, primary_key=True),
+    Column("y", Integer, primary_key=True),
+    Column("feature", ForeignKey("features.key"), primary_key=True),
+    sqlite_with_rowid=False,
+)
+
+# The first answer to each idempotency key. The scope is a world's id, or empty for making a world.
+receipts = Table(
+    "receipts",
+    metadata,
+    Column("scope", Text, primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("fingerprint", Text, nullable=False),
+    Column("answer", _Json, nullable=False),
+)
+
+conversations = Table(
+    "conversations",
+    metadata,
+    Column("world", ForeignKey("worlds.key"), primary_key=True),
+    Column("name", Text, primary_key=True),
+    Column("memory", _Json, nullable=False),
+)
+
+# Keyed by what they were made from, never by world, so that versions and forks share them.
+plans, answers = (
+    Table(name, metadata, Column("key", Text, primary_key=True), Column("value", Text, nullable=False))
+    for name in ("plans", "answers")
+)
