@@ -14,13 +14,13 @@ BIOMES: tuple[Biome, ...] = get_args(Biome)
 BIOME_CODES = {biome: code for code, biome in enumerate(BIOMES)}
 
 CLIMATES = {  # mean temperature in °C at sea level, and mean moisture
-    "temperate": (14.0, 0.53),
+    "temperate": (15.5, 0.53),
     "cold": (3.5, 0.52),
     "hot": (26.0, 0.52),
     "dry": (21.0, 0.24),
     "wet": (16.0, 0.74),
 }
-COOLING_C_PER_M = 0.05
+COOLING_C_PER_M = 0.048
 """Far above the real figure, since these mountains are a few hundred metres high."""
 SNOW_C, TUNDRA_C, TAIGA_C, HOT_C = -3.0, 0.5, 6.0, 20.0
 DESERT_MOISTURE, FOREST_MOISTURE, SWAMP_MOISTURE = 0.24, 0.55, 0.7
@@ -63,7 +63,7 @@ def rainfall(nature: Nature, xs: Floats, ys: Floats) -> Floats:
 
 
 def temperature_c(nature: Nature, xs: Floats, ys: Floats, height_m: Floats) -> Floats:
-    at_sea_level = CLIMATES[nature.brief.climate][0] + 15 * nature.field("warmth", xs, ys, 24_000, 2, 0.4)
+    at_sea_level = CLIMATES[nature.brief.climate][0] + 13 * nature.field("warmth", xs, ys, 24_000, 2, 0.4)
     return at_sea_level - COOLING_C_PER_M * np.maximum(height_m, 0)
 
 
@@ -82,10 +82,10 @@ def natural_terrain(nature: Nature, xs: Floats, ys: Floats, height_m: Floats, lo
         "rock": height_m > ROCK_LINE_M + 60 * patches,
         "tundra": warmth_c < TUNDRA_C,
         "taiga": warmth_c < TAIGA_C,
-        "desert": moisture < DESERT_MOISTURE + 0.06 * ramp(warmth_c, HOT_C - 4, HOT_C + 4),
+        "desert": moisture < (DESERT_MOISTURE + 0.05) * ramp(warmth_c, TAIGA_C, HOT_C),
         "swamp": (moisture > SWAMP_MOISTURE) & (lowness + patches > 0.8) & (height_m < 45 + 30 * patches),
         "jungle": hot & (woods > 0),
-        "savanna": hot | (moisture < DESERT_MOISTURE + 0.08),
+        "savanna": hot | (moisture < (DESERT_MOISTURE + 0.14) * ramp(warmth_c, TAIGA_C, HOT_C)),
         "forest": woods > 0,
     }
     codes = [BIOME_CODES[biome] for biome in rules]

@@ -25,11 +25,11 @@ class Landform(NamedTuple):
 
 
 LANDFORMS = {
-    "varied": Landform(13_000, 0.33, 85, 34, -0.10, 300),
-    "flat": Landform(14_000, 0.42, 45, 9, -2.0, 0),
-    "hilly": Landform(13_000, 0.40, 95, 70, -0.15, 130),
-    "mountainous": Landform(13_000, 0.45, 110, 45, 0.22, 400),
-    "coastal": Landform(9_000, 0.12, 80, 32, -0.20, 220),
+    "varied": Landform(13_000, 0.23, 95, 42, -0.08, 300),
+    "flat": Landform(14_000, 0.3, 45, 9, -2.0, 0),
+    "hilly": Landform(13_000, 0.3, 100, 75, -0.15, 130),
+    "mountainous": Landform(13_000, 0.34, 110, 50, 0.24, 400),
+    "coastal": Landform(9_000, 0.08, 80, 32, -0.20, 220),
     "islands": Landform(5_500, -0.04, 75, 30, -0.20, 170),
 }
 BLANK_HEIGHT_M = 10.0
@@ -92,6 +92,7 @@ def upland_m(nature: Nature, xs: Floats, ys: Floats) -> Floats:
     high = mountains > 0
     if high.any():
         seed = _field_seed(nature.seed, "peaks")
-        crests = ridges(seed, xs[high] + nature.shift[0], ys[high] + nature.shift[1], 1_900, 6)
-        height_m[high] += form.peaks_m * mountains[high] * crests
+        crests = ridges(seed, xs[high] + nature.shift[0], ys[high] + nature.shift[1], 1_500, 6)
+        massifs = 0.8 + 0.9 * nature.field("massifs", xs[high], ys[high], 1_700, 2)
+        height_m[high] += form.peaks_m * mountains[high] * massifs * (0.2 + 0.8 * crests)
     return np.asarray(height_m)

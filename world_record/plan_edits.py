@@ -106,4 +106,12 @@ class Fixture(BaseModel, frozen=True):
     radius: float
     """Of the ground that it takes; for a line, half its width."""
     path: tuple[Point, ...] | None = None
+    name: str | None = None
+    trade: Trade | None = None
     entrances: tuple[float, ...] = ()
+    wished: bool = False
+    """Whether it only stands for ground that an earlier intent, or the world's start, has taken."""
+
+    @property
+    def is_area(self) -> bool:
+        return KINDS[self.kind].family == "area"

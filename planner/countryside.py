@@ -1,0 +1,214 @@
+"""What stands between a region's settlements and roads: fields, named woods, ponds, docks, signs and landmarks."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from planner.chance import between, derive, pick, roll
+from planner.climate import BIOME_CODES, Terrain
+from planner.country import Country
+from planner.macro import BARREN, LANDMARK_ROOM_M
+from planner.names import feature_name
+from planner.noise import Floats, Mask
+from planner.plans import Ecology, Landmark
+from planner.routing import resampled
+from planner.sites import Charter, prominence_m, whim
+from planner.survey import BORDER_GAP_M, DRY_M, FAR_M, Survey, gap_to_mask
+from planner.things import extent_m, line, placed
+from world_record.features import WorldObject
+from world_record.geometry import Point, heading_to, step
+
+FIELD_SLOPE = 0.17
+FIELD_RADII_M = (24, 75)
+FIELD_REACH_M = 210
+"""How far from a settlement's rim its fields lie."""
+FIELDS = {"hamlet": 2, "village": 4, "town": 7}
+CROPS = ("wheat", "wheat", "barley", "oats", "flax", "cabbages")
+WOODS: dict[Ecology, int] = {"open": 0, "mixed": 1, "wooded": 2}
+WOOD_RADII_M = (45, 120)
+PEAK_M = 170
+"""A summit this high has a name."""
+HEDGEROW_M = 5
+DOCK_REACH_M = 230
+_MOST_FARM_FIELDS = 40
+
+
+class Countryside:
+    """Places things one after another, each on the best ground that is still free."""
+
+    def __init__(self, country: Country, ground: Survey, terrain: Terrain, clear_m: Floats, seed: int) -> None:
+        self.objects: list[WorldObject] = []
+        self._country, self._ground, self._seed = country, ground, seed
+        self._tree_cover = terrain.tree_cover.reshape(clear_m.shape)
+        self._barren = np.isin(terrain.biome, [BIOME_CODES[biome] for biome in (*BARREN, "beach")]).reshape(
+            clear_m.shape
+        )
+        dry_m = np.minimum(gap_to_mask(ground.height_m < DRY_M), np.minimum(ground.river_gap_m, ground.lake_gap_m))
+        self._free_m = np.minimum(np.minimum(dry_m - HEDGEROW_M, BORDER_GAP_M), clear_m)
+        self._level_m = gap_to_mask(ground.slope > FIELD_SLOPE)
+        self._road_points = np.empty((0, 2))
+
+    def keep_off(self, things: Iterable[WorldObject]) -> None:
+        for item in things:
+            if item.path:
+                points = resampled(np.array(item.path))
+                gap_m = self._ground.gap_to(points)
+                if item.kind == "road":
+                    self._road_points = np.vstack([self._road_points, points])
+            else:
+                gap_m = self._ground.distance_m(item.at)
+            self._free_m = np.minimum(self._free_m, gap_m - extent_m(item) - HEDGEROW_M)
+
+    def fields_around(self, charter: Charter) -> None:
+        beyond_rim_m = self._ground.distance_m(charter.at) - charter.radius_m
+        count = FIELDS[charter.size] + 2 if charter.trade == "farming" else FIELDS[charter.size] // 2
+        self._fields(count, beyond_rim_m < FIELD_REACH_M, -beyond_rim_m / 90 - self._tree_cover)
+
+    def farms(self, share: Floats) -> None:
+        """Fills wished-for farmland with fields, and a barn to every few."""
+        first = len(self.objects)
+        self._barren &= share < 1
+        self._fields(_MOST_FARM_FIELDS, share == 1, np.zeros_like(share))
+        for field in self.objects[first::6]:
+            beside = self._ground.distance_m(field.at)
+            if at := self._ground.best(-beside, self._room_m() >= LANDMARK_ROOM_M["windmill"]):
+                self._add("barn", at, heading=round(heading_to(at, field.at)) % 360)
+
+    def woods(self, ecology: Ecology) -> None:
+        """Gives names to the hearts of the woods that the climate has grown."""
+        for _ in range(WOODS[ecology]):
+            room_m = np.minimum(self._free_m, gap_to_mask(self._tree_cover < 0.15) + WOOD_RADII_M[0] / 2)
+            room_m = np.minimum(room_m, WOOD_RADII_M[1])
+            merit = room_m / 40 + whim(self._ground, self._seed, "wood")
+            if at := self._ground.best(merit, room_m >= WOOD_RADII_M[0]):
+                self._add("forest", at, self._name("forest", at), self._at(room_m, at))
+
+    def pond(self, near: Point | None) -> None:
+        radius_m = between(14, 26, self._seed, "pond")
+        merit = -40 * self._ground.slope - prominence_m(self._ground) - self._distance_m(near) / 150
+        if at := self._ground.best(merit, (self._room_m() >= radius_m + 8) & (self._ground.slope < FIELD_SLOPE / 3)):
+            self._add_pond(at, radius_m)
+
+    def peak(self) -> None:
+        ground = self._ground
+        at = ground.best(ground.height_m, ground.height_m > PEAK_M)
+        if at and self._at(BORDER_GAP_M, at) > FAR_M / 2:
+            rise_m = round(float(ground.height_m.max() - np.median(ground.height_m)))
+            name = feature_name("mountain", self._country.nature.seed, at)
+            radius_m = min(FAR_M, self._at(BORDER_GAP_M, at))
+            self.objects.append(placed("mountain", ground.region, at, name, radius_m, height=rise_m, natural=True))
+
+    def landmark(self, kind: Landmark, near: Point | None) -> None:
+        if kind == "none":
+            return
+        ground, high = self._ground, prominence_m(self._ground)
+        road_gap_m = ground.gap_to(self._road_points) if len(self._road_points) else np.full(high.shape, FAR_M)
+        merit = {
+            "tower": high + ground.height_m / 15,
+            "castle": high - self._distance_m(near) / 60,
+            "windmill": high - self._distance_m(near) / 25 - 5 * self._tree_cover,
+            "lighthouse": -ground.sea_gap_m / 6 + high,
+            "statue": high - road_gap_m / 8,
+            "camp": -np.minimum(ground.river_gap_m, road_gap_m + 30) / 40 - 20 * ground.slope - 3 * self._tree_cover,
+        }[kind] + whim(ground, self._seed, kind)
+        allowed = (self._room_m() >= LANDMARK_ROOM_M[kind]) & ((ground.sea_gap_m < FAR_M / 3) | (kind != "lighthouse"))
+        if not (at := ground.best(merit, allowed)):
+            return
+        if kind != "camp":
+            self._add(kind, at, self._name(kind, at), heading=self._facing_road(at))
+            return
+        self._add("campfire", at, self._name(kind, at))
+        first = 360 * roll(self._seed, "tents")
+        for heading in (round(first + turn) % 360 for turn in (0, 95, 200)):
+            self._add("tent", step(at, heading, 8), heading=(heading + 180) % 360)
+
+    def signs(self, forks: Iterable[Point], destination: str | None) -> None:
+        """A signpost in the widest angle of each fork."""
+        for fork in forks:
+            places = [step(fork, heading, 7) for heading in range(0, 360, 30)]
+            at = max(places, key=lambda place: round(float(np.hypot(*(self._road_points - place).T).min()), 2))
+            self._add("sign", at, destination and f"To {destination}", heading=round(heading_to(at, fork)) % 360)
+
+    def inside(self, charter: Charter, entrances: Sequence[float]) -> None:
+        """A settlement's park and pond, each in the widest quarter between its streets."""
+        taken = list(entrances)
+        for part in charter.inside:
+            heading = max(
+                range(0, 360, 15),
+                key=lambda way: min((abs((way - other + 180) % 360 - 180) for other in taken), default=0),
+            )
+            taken.append(heading)
+            at = step(charter.at, heading, 0.56 * charter.radius_m)
+            if part == "park":
+                self._add(
+                    "forest", at, self._name("park", charter.at), 0.27 * charter.radius_m, park=True, density=0.35
+                )
+            else:
+                self._add_pond(at, 0.16 * charter.radius_m)
+
+    def dock(self, charter: Charter) -> None:
+        """From the nearest shore of the sea or a lake, out over the water."""
+        lakes = [water for water in self._ground.waters if water.radius]
+        marks_m = np.arange(charter.radius_m, charter.radius_m + DOCK_REACH_M, 2.0)
+        angles = np.radians(np.arange(0, 360, 10))[:, None]
+        xs, ys = charter.at[0] + np.sin(angles) * marks_m, charter.at[1] + np.cos(angles) * marks_m
+        wet = self._country.heights_m(xs.flatten(), ys.flatten()).reshape(xs.shape) < 0.15
+        levels_m, lengths_m = np.zeros(xs.shape), np.full(xs.shape, 20.0)
+        for lake in lakes:
+            over = np.hypot(xs - lake.at[0], ys - lake.at[1]) < extent_m(lake)
+            # A lake's shore wanders inside its radius, so the dock must reach past the nearest that it may be.
+            wet, levels_m[over], lengths_m[over] = wet | over, lake.attributes["level"], 0.3 * extent_m(lake) + 10
+        if not wet.any():
+            return
+        mark, way = np.argwhere(wet.T)[0]
+        heading, shore_m = math.degrees(angles[way, 0]), float(marks_m[mark])
+        ends = [step(charter.at, heading, shore_m + out_m) for out_m in (-4, lengths_m[way, mark])]
+        if self._ground.box.grown(FAR_M / 2).holds(ends[1]) and not self._on_road(ends[0]):
+            self.objects.append(line("dock", self._ground.region, ends, level=float(levels_m[way, mark])))
+            self.keep_off(self.objects[-1:])
+
+    def _fields(self, count: int, allowed: Mask, merit: Floats) -> None:
+        merit = merit + 0.5 * whim(self._ground, self._seed, "fields")
+        for _ in range(count):
+            seed = derive(self._seed, "field", len(self.objects))
+            room_m = np.minimum(self._room_m(), between(0.55, 1, seed) * FIELD_RADII_M[1])
+            at = self._ground.best(merit + room_m / 30, allowed & ~self._barren & (room_m >= FIELD_RADII_M[0]))
+            if not at:
+                return
+            self._add(
+                "field", at, None, self._at(room_m, at), crop=pick(CROPS, seed, "crop"), heading=self._facing_road(at)
+            )
+
+    def _add_pond(self, at: Point, radius_m: float) -> None:
+        xs, ys = np.array([step(at, heading, radius_m) for heading in range(0, 360, 30)]).T.copy()
+        level_m = round(float(self._country.heights_m(xs, ys).min()) - 0.4, 2)
+        self._add("lake", at, self._name("pond", at), radius_m, level=level_m, depth=2.0)
+
+    def _add(
+        self, kind: str, at: Point, name: str | None = None, radius_m: float | None = None, **attributes: Any
+    ) -> None:
+        self.objects.append(placed(kind, self._ground.region, at, name, radius_m, **attributes))
+        self.keep_off(self.objects[-1:])
+
+    def _room_m(self) -> Floats:
+        return np.minimum(self._free_m, self._level_m)
+
+    def _at(self, values: Floats, at: Point) -> float:
+        return float(values.flat[self._ground.index_of(at)])
+
+    def _distance_m(self, point: Point | None) -> Floats:
+        return self._ground.distance_m(point or self._ground.box.centre)
+
+    def _name(self, feature: str, at: Point) -> str:
+        return feature_name(feature, self._seed, self._ground.index_of(at))
+
+    def _on_road(self, at: Point) -> bool:
+        return bool((np.hypot(*(self._road_points - at).T) < 2 * HEDGEROW_M).any())
+
+    def _facing_road(self, at: Point) -> int:
+        if not len(self._road_points):
+            return int(360 * roll(self._seed, "heading", self._ground.index_of(at)))
+        x, y = self._road_points[np.hypot(*(self._road_points - at).T).argmin()]
+        return round(heading_to(at, (x, y))) % 360

@@ -1,0 +1,215 @@
+"""Plans one region: measure, agree the borders, decide, then lay out settlements, roads and countryside."""
+
+from dataclasses import replace
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from planner.chance import between, digest, pick
+from planner.choosing import Decider, Question, choose_jointly
+from planner.commitments import commitments
+from planner.countryside import Countryside
+from planner.macro import Circumstances, macro_subject
+from planner.names import place_name
+from planner.network import is_market
+from planner.noise import Floats
+from planner.plans import MacroChoice, RegionPlan, StreetPattern
+from planner.roads import APPROACH_M, Roads, is_reachable, lay_roads
+from planner.sites import RADIUS_M, Charter, Sites, find_sites, setting_at
+from planner.situation import Situation
+from planner.start import MEADOW_M, ORIGIN
+from planner.survey import survey
+from planner.terrain import hold, planned_terrain
+from planner.things import owner_of, planned_id
+from planner.wishes import gap_m
+from world_record.features import WorldObject
+from world_record.plan_edits import Fixture, PlanRegion
+
+ELBOW_ROOM_M = 160
+"""Between the rims of a region's own settlement and any other."""
+_PATTERNS: dict[str, tuple[StreetPattern, ...]] = {"village": ("linear", "radial"), "town": ("radial", "grid")}
+
+
+@lru_cache(maxsize=128)
+def plan_region(situation: Situation, decider: Decider) -> RegionPlan:
+    return RegionPlanner(situation).plan(decider)
+
+
+class RegionPlanner:
+    def __init__(self, situation: Situation) -> None:
+        self._situation = situation
+        self._country, self._region, self._seed = situation.country, situation.region, situation.seed
+        self._ground = ground = survey(self._country, self._region)
+        self._terrain = planned_terrain(self._country, situation.paints, ground.xs.flatten(), ground.ys.flatten())
+        self._commitments = commitments(self._country, situation.lanes, self._region)
+        self._wished = [item for wish in situation.met for item in wish.objects]
+        self._own, self._guests = self._given_settlements()
+
+    @cached_property
+    def question(self) -> Question:
+        situation, nature = self._situation, self._country.nature
+        wild = any(
+            paint.land_use == "wilderness" and paint.area.holds(situation.box.centre) for paint in situation.paints
+        )
+        here = Circumstances(
+            nature.brief, self._ground, self._terrain, self._commitments, self._sites, self._own,
+            guests=sum(is_reachable(self._ground, guest) for guest in self._guests),
+            is_market=is_market(nature, self._region), untouched=nature.blank or wild,
+        )  # fmt: skip
+        subject = macro_subject(here)
+        # Keyed by what is asked, so that an intent next door which changes none of it gets the same answer.
+        key = digest("macro", situation.recipe.model_dump_json(), self._seed, subject.facts, size=16)
+        return Question(MacroChoice, {"region": subject}, self._seed, key)
+
+    def plan(self, decider: Decider) -> RegionPlan:
+        verdict = decider.score(self.question)
+        choice = MacroChoice(**choose_jointly(verdict.scores["region"], self.question.subjects["region"].rules))
+        charters = [*self._own_charter(choice), *self._guests]
+        roads = lay_roads(
+            self._country, self._ground, self._commitments.roads, charters, self._obstacles_m(), choice.transport
+        )
+        settlements = [self._settlement(charter, roads) for charter in charters]
+        objects = (
+            *(item for item, charter in zip(settlements, charters, strict=True) if not charter.stored),
+            *roads.objects,
+            *self._countryside(choice, charters, roads, settlements),
+            *(item for item in self._wished if self._situation.holds(item.at)),
+        )
+        return RegionPlan(
+            region=self._region,
+            key=digest("region", self._situation.key, self._region, size=16),
+            decided_by=verdict.decided_by,
+            choice=choice,
+            commitments=self._commitments,
+            objects=objects,
+        )
+
+    def _given_settlements(self) -> tuple[Charter | None, list[Charter]]:
+        """The region's own settlement where that is fixed, and those that designers have asked for or made."""
+        situation = self._situation
+        stored = {
+            fixture.id: _stored_charter(fixture)
+            for fixture in situation.fixtures
+            if fixture.kind in _PATTERNS and situation.holds(fixture.at)
+        }
+        wished = {wish.charter.id: wish.charter for wish in situation.met if wish.charter and situation.holds(wish.at)}
+        guests = [
+            replace(stored.pop(identity), inside=charter.inside) if identity in stored else self._named(charter)
+            for identity, charter in wished.items()
+        ]
+        pinned = [identity for identity in stored if (owner := owner_of(identity)) and owner[1] == self._region]
+        own = stored.pop(pinned[0]) if pinned else None
+        village = situation.start.village
+        if not own and village and situation.holds(village):
+            own = Charter("", "village", village, RADIUS_M["village"])
+        return own, [*guests, *stored.values()]
+
+    def _named(self, charter: Charter) -> Charter:
+        setting = setting_at(self._ground, charter.at, charter.radius_m)
+        return replace(
+            charter,
+            name=charter.name or place_name(self._seed, charter.id, setting=setting),
+            street_pattern=pick(_PATTERNS[charter.kind], self._seed, "pattern", charter.id),
+        )
+
+    @cached_property
+    def _sites(self) -> Sites:
+        ground = self._ground
+        if own := self._own:
+            return {(own.size, setting_at(ground, own.at, own.radius_m)): own.at}
+        areas = [fixture for fixture in self._situation.fixtures if fixture.is_area]
+        clear_m = np.minimum(gap_m([*areas, *self._wished], ground.xs, ground.ys), self._from_start_m() - APPROACH_M)
+        for guest in self._guests:
+            clear_m = np.minimum(clear_m, ground.distance_m(guest.at) - guest.radius_m - ELBOW_ROOM_M)
+        # A road that is committed must lead somewhere, however crowded the region has become.
+        crowded = len(self._commitments.roads) == 1
+        return find_sites(ground, clear_m, self._seed) or (
+            find_sites(ground, ground.room_m, self._seed) if crowded else {}
+        )
+
+    def _own_charter(self, choice: MacroChoice) -> list[Charter]:
+        if choice.settlement == "none":
+            return []
+        if self._own and self._own.stored:
+            return [self._own]
+        at, radius_m = self._sites[choice.settlement, choice.setting], RADIUS_M[choice.settlement]
+        if choice.settlement != "hamlet" and not self._own:
+            spare_m = min(0.3 * radius_m, self._ground.room_m.flat[self._ground.index_of(at)] - radius_m)
+            radius_m += int(between(0, spare_m, self._seed, "radius"))
+        name = place_name(self._seed, "settlement", setting=choice.setting)
+        charter = Charter(
+            "", "town" if choice.settlement == "town" else "village", at, radius_m, name, choice.trade,
+            choice.street_pattern, walled=choice.defence == "walled",
+        )  # fmt: skip
+        return [replace(charter, id=planned_id(charter.kind, self._region, at, float(radius_m), name))]
+
+    def _from_start_m(self) -> Floats:
+        distance_m = self._ground.distance_m(ORIGIN)
+        return np.full_like(distance_m, np.inf) if self._country.nature.blank else distance_m - MEADOW_M
+
+    def _obstacles_m(self) -> Floats:
+        """The gap to the things that roads go around."""
+        fixtures = [fixture for fixture in self._situation.fixtures if fixture.kind not in (*_PATTERNS, "forest")]
+        return gap_m(
+            [*fixtures, *(item for item in self._wished if item.kind == "field")], self._ground.xs, self._ground.ys
+        )
+
+    def _settlement(self, charter: Charter, roads: Roads) -> WorldObject:
+        attributes = {
+            "trade": charter.trade,
+            "street_pattern": charter.street_pattern,
+            "walled": charter.walled,
+            "entrances": sorted(set(roads.entrances[charter.id])),
+        }
+        return WorldObject(
+            id=charter.id,
+            kind=charter.kind,
+            name=charter.name,
+            at=charter.at,
+            radius=charter.radius_m,
+            attributes=attributes,
+        )
+
+    def _countryside(
+        self, choice: MacroChoice, charters: list[Charter], roads: Roads, settlements: list[WorldObject]
+    ) -> list[WorldObject]:
+        ground, situation, nature = self._ground, self._situation, self._country.nature
+        clear_m = np.minimum(gap_m(situation.fixtures, ground.xs, ground.ys), self._from_start_m())
+        land = Countryside(self._country, ground, self._terrain, clear_m, self._seed)
+        land.keep_off([*settlements, *roads.objects, *self._wished])
+        for charter in charters:
+            land.inside(charter, charter.entrances or roads.entrances[charter.id])
+            if charter.trade == "fishing" or not (charter.stored or roads.entrances[charter.id] or nature.blank):
+                land.dock(charter)
+        if not nature.blank:
+            home = charters[0] if charters else None
+            land.signs(roads.forks, home.name if home else None)
+            land.landmark(choice.landmark, home.at if home else None)
+            if choice.hydrology == "pond":
+                land.pond(home.at if home else None)
+            for charter in charters:
+                land.fields_around(charter)
+        for paint in situation.paints:
+            if "farmland" in (paint.land_use, paint.biome):
+                land.farms(self._top_share(paint))
+        if not nature.blank:
+            land.woods(choice.ecology)
+            land.peak()
+        return land.objects
+
+    def _top_share(self, paint: PlanRegion) -> Floats:
+        """How firmly a paint holds each sample, where no later one covers it."""
+        xs, ys = self._ground.xs.flatten(), self._ground.ys.flatten()
+        paints = self._situation.paints
+        share = hold(self._country.nature, paint, xs, ys)
+        for later in paints[max(index for index, other in enumerate(paints) if other is paint) + 1 :]:
+            share *= 1 - hold(self._country.nature, later, xs, ys)
+        return share.reshape(self._ground.xs.shape)
+
+
+def _stored_charter(fixture: Fixture) -> Charter:
+    kind = "town" if fixture.kind == "town" else "village"
+    return Charter(
+        fixture.id, kind, fixture.at, fixture.radius, fixture.name, fixture.trade or "farming",  # type: ignore[arg-type]
+        entrances=fixture.entrances, stored=True,
+    )  # fmt: skip

@@ -1,0 +1,132 @@
+"""A region's ground, measured on a coarse grid: the facts that its plans must be feasible on."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import ndimage
+from scipy.spatial import KDTree
+
+from planner.country import Country
+from planner.noise import Floats, Mask
+from world_record.features import WorldObject
+from world_record.geometry import REGION_M, Box, Cell, Point
+
+STEP_M = 16
+SIDE = REGION_M // STEP_M + 1
+"""Samples along a side, both borders included. Grids are indexed [row, column] from the south-west."""
+FAR_M = 200.0
+DRY_M = 0.7
+PASSABLE_SLOPE = 0.3
+BUILDABLE_SLOPE = 0.14
+WATERSIDE_M = 8
+"""Nothing is built this near to a river or a lake."""
+BORDER_BERTH_M = 64
+"""A settlement's rim keeps this far inside its region, which leaves roads room to come round it."""
+HAMLET_M = 35
+
+_OFFSETS_M = np.arange(SIDE, dtype=float) * STEP_M
+_INSET_M = np.minimum(_OFFSETS_M, REGION_M - _OFFSETS_M)
+BORDER_GAP_M = np.minimum(_INSET_M[:, None], _INSET_M[None, :])
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    region: Cell
+    xs: Floats
+    ys: Floats
+    height_m: Floats
+    slope: Floats
+    river_gap_m: Floats
+    """To the nearest river's edge, up to FAR_M; negative in the water. Likewise the other gaps."""
+    lake_gap_m: Floats
+    sea_gap_m: Floats
+    room_m: Floats
+    """The radius of the largest settlement that could stand here."""
+    heartland: Mask
+    """The largest stretch that roads can cross and that has room for a hamlet. It may be empty."""
+    mainland: Mask
+    """The heartland, and whatever can be reached from it dry-shod or by a bridge, however steep the way."""
+    waters: tuple[WorldObject, ...]
+
+    @property
+    def box(self) -> Box:
+        return Box.of_cell(self.region, REGION_M)
+
+    @property
+    def shore_gap_m(self) -> Floats:
+        return np.minimum(self.lake_gap_m, self.sea_gap_m)
+
+    def distance_m(self, point: Point) -> Floats:
+        return np.hypot(self.xs - point[0], self.ys - point[1])
+
+    def index_of(self, point: Point) -> int:
+        """The flat index of the nearest sample."""
+        column, row = (min(SIDE - 1, max(0, round((point[axis] - self.box[axis]) / STEP_M))) for axis in range(2))
+        return row * SIDE + column
+
+    def point(self, index: int) -> Point:
+        return float(self.xs.flat[index]), float(self.ys.flat[index])
+
+    def best(self, score: Floats, allowed: Mask) -> Point | None:
+        return self.point(int(np.where(allowed, np.round(score, 6), -np.inf).argmax())) if allowed.any() else None
+
+    def gap_to(self, points: Floats) -> Floats:
+        return _nearest(self.xs, self.ys, points)[0]
+
+
+def survey(country: Country, region: Cell) -> Survey:
+    return _survey(country.around(Box.of_cell(region, REGION_M)), region)
+
+
+@lru_cache(maxsize=64)
+def _survey(country: Country, region: Cell) -> Survey:
+    box = Box.of_cell(region, REGION_M)
+    xs, ys = np.broadcast_arrays(box.x0 + _OFFSETS_M[None, :], box.y0 + _OFFSETS_M[:, None])
+    height_m = np.round(country.heights_m(xs.flatten(), ys.flatten()).reshape(SIDE, SIDE), 3)
+    slope = np.hypot(*np.gradient(height_m, STEP_M))
+    waters = tuple(country.waters(box.grown(FAR_M / 2)))
+    river_gap_m = _river_gap_m(xs, ys, [item for item in waters if item.path])
+    lake_gap_m = np.full(xs.shape, FAR_M)
+    for lake in (item for item in waters if item.radius):
+        lake_gap_m = np.minimum(lake_gap_m, np.hypot(xs - lake.at[0], ys - lake.at[1]) - (lake.radius or 0))
+
+    land = (height_m > DRY_M) & (lake_gap_m > WATERSIDE_M)
+    buildable = land & (slope < BUILDABLE_SLOPE)
+    room_m = np.minimum(gap_to_mask(~buildable), river_gap_m - WATERSIDE_M)
+    room_m = np.minimum(room_m, BORDER_GAP_M - BORDER_BERTH_M)
+    heartland = _largest_part(land & (slope < PASSABLE_SLOPE), room_m >= HAMLET_M)
+    mainland = _largest_part(land, heartland)
+    sea_gap_m = np.minimum(gap_to_mask(height_m < 0), FAR_M)
+    return Survey(
+        region, xs, ys, height_m, slope, river_gap_m, lake_gap_m, sea_gap_m, room_m, heartland, mainland, waters
+    )
+
+
+def gap_to_mask(mask: Mask) -> Floats:
+    """From each sample to the nearest ground that the mask covers."""
+    if not mask.any():
+        return np.full(mask.shape, float(REGION_M))
+    return np.asarray((ndimage.distance_transform_edt(~mask) - 0.5) * STEP_M)
+
+
+def _largest_part(mask: Mask, must_hold: Mask) -> Mask:
+    labels, _ = ndimage.label(mask)
+    eligible = np.unique(labels[mask & must_hold])
+    if not eligible.size:
+        return np.zeros_like(mask)
+    return np.asarray(labels == eligible[np.bincount(labels.ravel())[eligible].argmax()])
+
+
+def _nearest(xs: Floats, ys: Floats, points: Floats) -> tuple[Floats, NDArray[np.intp]]:
+    gap_m, index = KDTree(points).query(np.stack([xs, ys], axis=-1), distance_upper_bound=FAR_M)
+    return np.minimum(gap_m, FAR_M), np.minimum(index, len(points) - 1)
+
+
+def _river_gap_m(xs: Floats, ys: Floats, rivers: list[WorldObject]) -> Floats:
+    if not rivers:
+        return np.full(xs.shape, FAR_M)
+    gap_m, index = _nearest(xs, ys, np.array([point for river in rivers for point in river.path or ()]))
+    widths_m = np.concatenate([river.attributes["widths"] for river in rivers])
+    return np.asarray(gap_m - widths_m[index] / 2)

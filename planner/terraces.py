@@ -1,0 +1,85 @@
+"""Strips of level ground that the land slopes down or up to: flood plains, lake shores and wished-for sites."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from planner.noise import Floats, ramp
+
+SHORTEST_SIDE_M = 110.0
+SIDE_M_PER_M = 5.0
+"""How far a terrace's side spreads for each metre that it must climb."""
+FAR_M = 200.0
+
+
+class Terrace(NamedTuple):
+    """A strip along a segment, or a disc where the segment has no length."""
+
+    x0: float
+    y0: float
+    x1: float
+    y1: float
+    floor0_m: float
+    floor1_m: float
+    flat_m: float
+    """How far from the segment the ground is level."""
+    core_m: float
+    """How far from the segment its own floor prevails over that of any other terrace."""
+    side_m: float
+    """How far past the flat its side may spread."""
+
+
+class Terraced(NamedTuple):
+    height_m: Floats
+    lowness: Floats
+    """1 on a floor, 0 where the land is untouched."""
+    gap_m: Floats
+    """To the nearest floor above the sea, up to FAR_M."""
+
+
+def as_rows(terraces: list[Terrace]) -> Floats:
+    return np.array(terraces, float).reshape(-1, len(Terrace._fields))
+
+
+def terraced(rows: Floats, xs: Floats, ys: Floats, height_m: Floats, fray: Floats) -> Terraced:
+    """`fray`, from 0 to 1 at each point, widens floors and shortens sides, so that no edge is a ruled line."""
+    reach_m = rows[:, 6] + rows[:, 8]
+    near = (np.minimum(rows[:, 0], rows[:, 2]) - reach_m < xs.max()) & (
+        rows[:, [0, 2]].max(axis=1) + reach_m > xs.min()
+    )
+    near &= (np.minimum(rows[:, 1], rows[:, 3]) - reach_m < ys.max()) & (
+        rows[:, [1, 3]].max(axis=1) + reach_m > ys.min()
+    )
+    climbed, floor_m, gap_m = _nearest_floors(rows[near], xs, ys, height_m)
+    lowness = 1 - ramp((climbed - 0.22 * fray) / (1 - 0.4 * fray), 0, 1)
+    return Terraced(height_m + (floor_m - height_m) * lowness, lowness, gap_m)
+
+
+@njit(cache=True, nogil=True)  # type: ignore[untyped-decorator]
+def _nearest_floors(rows: Floats, xs: Floats, ys: Floats, height_m: Floats) -> tuple[Floats, Floats, Floats]:
+    """For each point: the share of a side that it has climbed, the floor below it, and its gap to that floor."""
+    climbed, floor_m, gap_m = np.ones(xs.size), np.zeros(xs.size), np.zeros(xs.size) + FAR_M
+    weights = np.zeros(xs.size)
+    for row in range(rows.shape[0]):
+        x0, y0, floor0_m, flat_m, side_m = rows[row, 0], rows[row, 1], rows[row, 4], rows[row, 6], rows[row, 8]
+        dx, dy, fall_m = rows[row, 2] - x0, rows[row, 3] - y0, rows[row, 5] - floor0_m
+        per_length = 1 / (dx * dx + dy * dy + 1e-9)
+        for i in range(xs.size):
+            along = min(1.0, max(0.0, ((xs[i] - x0) * dx + (ys[i] - y0) * dy) * per_length))
+            squared = (xs[i] - x0 - along * dx) ** 2 + (ys[i] - y0 - along * dy) ** 2
+            if squared >= (flat_m + side_m) ** 2:
+                continue
+            distance_m = math.sqrt(squared)
+            here_m = floor0_m + along * fall_m
+            spread_m = min(side_m, SHORTEST_SIDE_M + SIDE_M_PER_M * abs(height_m[i] - here_m))
+            climbed[i] = min(climbed[i], (distance_m - flat_m) / spread_m)
+            if floor0_m > -1:
+                gap_m[i] = min(gap_m[i], distance_m - flat_m)
+            weight = ((flat_m + side_m - distance_m) / (max(0.0, distance_m - rows[row, 7]) + 12)) ** 4
+            floor_m[i] += weight * here_m
+            weights[i] += weight
+    for i in range(xs.size):
+        floor_m[i] = floor_m[i] / weights[i] if weights[i] > 0 else height_m[i]
+    return climbed, floor_m, gap_m

@@ -1,0 +1,68 @@
+"""The ground's cover as planned: the natural climate, overlaid with what designers have made of some regions."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from planner.climate import BIOME_CODES, Terrain, blank_terrain, natural_terrain, tree_cover
+from planner.country import Country, within
+from planner.noise import Floats, ramp
+from planner.relief import Nature
+from planner.start import MEADOW_M
+from world_record.catalogue import Biome
+from world_record.plan_edits import PlanRegion, WishedLandUse
+
+FADE_M = 150
+"""How far outside its area a region's new character may be felt."""
+
+_WEATHER: dict[Biome, tuple[float, float]] = {  # temperature in °C, and moisture
+    "grassland": (13, 0.45), "forest": (13, 0.62), "desert": (27, 0.08), "swamp": (15, 0.9), "snow": (-8, 0.5),
+    "beach": (18, 0.4), "rock": (6, 0.3), "farmland": (14, 0.5), "savanna": (24, 0.33), "taiga": (3, 0.55),
+    "tundra": (-1, 0.4), "jungle": (26, 0.85),
+}  # fmt: skip
+_BIOME_OF_USE: dict[WishedLandUse | None, Biome] = {
+    "farmland": "farmland", "pasture": "grassland", "meadow": "grassland", "woodland": "forest",
+}  # fmt: skip
+_WOODED: tuple[Biome, ...] = ("forest", "taiga", "jungle", "swamp")
+
+
+def planned_terrain(country: Country, paints: Sequence[PlanRegion], xs: Floats, ys: Floats) -> Terrain:
+    """For flat arrays of points. Later paints lie on top."""
+    nature, ground = country.nature, country.ground(xs, ys)
+    if nature.blank:
+        terrain = blank_terrain(ground.height_m)
+    else:
+        terrain = natural_terrain(nature, xs, ys, ground.height_m, ground.lowness)
+        if (near := np.flatnonzero(np.maximum(abs(xs), abs(ys)) < 2.5 * MEADOW_M)).size:
+            terrain.tree_cover[near] *= ramp(np.hypot(xs[near], ys[near]), MEADOW_M, 2.5 * MEADOW_M)
+    for paint in paints:
+        if (held := np.flatnonzero(within(paint.area.grown(FADE_M), xs, ys))).size:
+            _paint(terrain, nature, paint, held, xs[held], ys[held])
+    return terrain
+
+
+def hold(nature: Nature, paint: PlanRegion, xs: Floats, ys: Floats) -> Floats:
+    """1 all through the painted area, fading to 0 along a ragged line outside it."""
+    area = paint.area
+    if paint.radius:
+        outside_m = np.hypot(xs - paint.at[0], ys - paint.at[1]) - paint.radius
+    else:
+        outside_m = np.hypot(xs - np.clip(xs, area.x0, area.x1), ys - np.clip(ys, area.y0, area.y1))
+    fade_m = min(FADE_M, (area.x1 - area.x0) / 4)
+    ragged = ramp(nature.field("ragged", xs, ys, 2 * fade_m, 4, 0.65), -0.45, 0.45)
+    return 1 - ramp(outside_m / fade_m - 0.75 * ragged, 0, 0.25)
+
+
+def _paint(terrain: Terrain, nature: Nature, paint: PlanRegion, held: NDArray[np.intp], xs: Floats, ys: Floats) -> None:
+    biome = paint.biome or _BIOME_OF_USE.get(paint.land_use)
+    if biome is None:
+        return
+    share = hold(nature, paint, xs, ys)
+    code = np.full(xs.size, BIOME_CODES[biome], np.uint8)
+    wooded = paint.land_use == "woodland" or (biome in _WOODED and paint.land_use in (None, "wilderness"))
+    clearings = ramp(nature.field("patches", xs, ys, 110, 3, 0.62), -0.42, -0.28)
+    wanted = (*_WEATHER[biome], tree_cover(code, clearings * wooded))
+    for values, target in zip((terrain.temperature_c, terrain.moisture, terrain.tree_cover), wanted, strict=True):
+        values[held] += (target - values[held]) * share
+    terrain.biome[held[share > 0.5]] = BIOME_CODES[biome]

@@ -1,0 +1,64 @@
+"""Planned objects, and ids from which they can be found again."""
+
+import math
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from planner.chance import digest
+from world_record.features import WorldObject
+from world_record.geometry import WORLD_EDGE_M, Box, Cell, Point, path_middle
+
+_ID = re.compile(r"([a-z]+)_(-?[0-9]{1,6})_(-?[0-9]{1,6})_[0-9a-f]{8}")
+_FARTHEST_CELL = WORLD_EDGE_M // 200
+
+
+def planned_id(kind: str, owner: Cell, *identity: object) -> str:
+    """`owner` is the region, or the node of the drainage lattice, that plans the object."""
+    return f"{kind}_{owner[0]}_{owner[1]}_{digest(*identity, size=4)}"
+
+
+def owner_of(object_id: str) -> tuple[str, Cell] | None:
+    """The kind and owner that an id names; None unless it is a planned object's."""
+    match = _ID.fullmatch(object_id)
+    if not match or max(abs(int(match[2])), abs(int(match[3]))) > _FARTHEST_CELL:
+        return None
+    return match[1], (int(match[2]), int(match[3]))
+
+
+def centimetres(values: Iterable[float]) -> list[float]:
+    """Rounded, so that digests do not depend on a machine's last bits."""
+    return [round(float(value), 2) + 0.0 for value in values]
+
+
+def spot(point: Iterable[float]) -> Point:
+    x, y = centimetres(point)
+    return x, y
+
+
+def placed(
+    kind: str, owner: Cell, at: Point, name: str | None = None, radius: float | None = None, **attributes: Any
+) -> WorldObject:
+    at, radius = spot(at), radius and round(float(radius), 1)
+    return WorldObject(
+        id=planned_id(kind, owner, at, name, radius), kind=kind, name=name, at=at, radius=radius, attributes=attributes
+    )
+
+
+def line(
+    kind: str, owner: Cell, points: Iterable[Iterable[float]], name: str | None = None, **attributes: Any
+) -> WorldObject:
+    path = tuple(spot(point) for point in points)
+    at = spot(path_middle(path))
+    return WorldObject(id=planned_id(kind, owner, path), kind=kind, name=name, at=at, path=path, attributes=attributes)
+
+
+def extent_m(item: WorldObject) -> float:
+    """The radius of the ground that an object takes; for a line, half its width."""
+    if item.path:
+        return item.size("width") / 2
+    return item.radius or math.hypot(item.size("width"), item.size("length")) / 2
+
+
+def bounds(item: WorldObject) -> Box:
+    return Box.holding(item.path or [item.at]).grown(extent_m(item))
