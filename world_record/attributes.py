@@ -6,11 +6,13 @@ from typing import Annotated, Any, Literal, Self
 from PIL import ImageColor
 from pydantic import AfterValidator, BaseModel, Field, StrictBool, StrictInt, model_validator
 
-from world_record.values import Id, Name, Number, Position, Size, storable
+from world_record.values import MAX_SIZE_M, Id, Name, Number, Position, Size, storable
 
 COLOR_NAMES = frozenset(ImageColor.colormap)
 MAX_FREE_ATTRIBUTES = 32
+MAX_TAGS = 64
 
+Whole = Annotated[StrictInt, Field(ge=-(2**63), lt=2**63)]
 OrderAction = Literal["go_to", "follow", "guard", "patrol", "attack", "flee", "wander", "stop"]
 DESIGNER = "designer"
 
@@ -25,6 +27,9 @@ def _compass_heading(degrees: float) -> float:
     return degrees % 360 % 360  # twice: a tiny negative angle first rounds up to 360
 
 
+Heading = Annotated[Number, AfterValidator(_compass_heading)]
+
+
 class Order(BaseModel, frozen=True, extra="forbid"):
     action: OrderAction
     target: Id | None = Field(None, description='An object\'s id, or "designer".')
@@ -37,7 +42,7 @@ class Order(BaseModel, frozen=True, extra="forbid"):
 class Attributes(BaseModel, frozen=True, extra="allow"):
     """Any other name holds a free text, number or flag. In an update, null takes an attribute away."""
 
-    __pydantic_extra__: dict[str, Name | StrictBool | StrictInt | Number | None]
+    __pydantic_extra__: dict[str, Name | StrictBool | Whole | Number | None]
 
     color: Annotated[str, AfterValidator(_css_color)] | None = Field(None, description="A CSS colour name or #rrggbb.")
     material: Name | None = None
@@ -46,7 +51,9 @@ class Attributes(BaseModel, frozen=True, extra="allow"):
     width: Size | None = None
     length: Size | None = None
     depth: Size | None = Field(None, description="Of a river, a lake or a pit.")
-    heading: Annotated[Number, AfterValidator(_compass_heading)] | None = None
+    elevation: Annotated[Number, Field(ge=0, le=MAX_SIZE_M)] | None = Field(None, description="Above the ground.")
+    heading: Heading | None = None
+    tags: Annotated[list[Name], Field(max_length=MAX_TAGS)] | None = None
     health: Annotated[Number, Field(ge=0, le=1_000_000)] | None = None
     order: Order | None = None
 

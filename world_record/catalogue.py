@@ -1,6 +1,5 @@
 """The kinds of object that a world can hold, read from `kinds.yaml`."""
 
-from collections.abc import Mapping
 from difflib import get_close_matches
 from importlib.resources import files
 from typing import Any, Literal
@@ -70,12 +69,13 @@ class Kind(BaseModel, frozen=True, extra="forbid"):
         return {word: implied for entry in entries for word, implied in entry.items()}
 
 
-def _read_kinds() -> Mapping[str, Kind]:
+def _read_kinds() -> dict[str, Kind]:
     entries = yaml.safe_load(files("world_record").joinpath("kinds.yaml").read_text(encoding="utf-8"))
     return {name: Kind(name=name, **entry) for name, entry in entries.items()}
 
 
 KINDS = _read_kinds()
+"""Opening a database adds its team's kinds, so look a kind up when it is needed and not at import."""
 
 
 def known_kind(name: str) -> str:

@@ -2,17 +2,32 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+import math
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from world_record.attributes import DESIGNER, Attributes
 from world_record.catalogue import KINDS
 from world_record.draft import Draft
-from world_record.edits import Create, Edit, GroundEdit, Lock, PlanEdit, Remove, Update, check_shape
+from world_record.edits import (
+    Create,
+    Edit,
+    GroundEdit,
+    Lock,
+    PlacePrefab,
+    PlanEdit,
+    Remove,
+    Revert,
+    SavePrefab,
+    Update,
+    check_shape,
+)
 from world_record.errors import EditError
-from world_record.features import Feature, FeatureSource, Intent, Removal, Stroke, WorldObject
-from world_record.geometry import WORLD_EDGE_M, Box, Point, path_middle
+from world_record.features import Feature, FeatureSource, Intent, Prefab, Removal, Stroke, WorldObject
+from world_record.geometry import path_middle
+from world_record.motion import GROUP, Motion
 from world_record.plan_edits import Fixture
+from world_record.reach import bounds
 
 ID_HASH_BYTES = 5
 
@@ -30,74 +45,84 @@ class Generator(Protocol):
 class Edited(NamedTuple):
     draft: Draft
     changed_ids: list[str]
-    """Those asked for first, in the order asked."""
+    """Those asked for first, in the order asked, then the members that went along with their areas."""
     remarks: list[str]
 
 
 def apply_edits(start: Draft, edits: Sequence[Edit], generator: Generator) -> Edited:
     """A new draft with all the edits in it. Each sees those before it, and `start` stays as it is."""
     editor = _Editor(start, generator)
-    asked = []
     for number, edit in enumerate(edits, start=1):
         try:
-            asked.append(editor.apply(edit))
+            editor.apply(edit)
         except EditError as error:
             if len(edits) == 1:
                 raise
             raise EditError(f"edit {number} of {len(edits)}: {error}") from error
-    return Edited(editor.draft, list(dict.fromkeys(asked + editor.carried)), editor.remarks)
+    return Edited(editor.draft, list(dict.fromkeys(editor.asked + editor.carried)), editor.remarks)
 
 
 class _Editor:
     def __init__(self, start: Draft, generator: Generator) -> None:
         self.draft = start.copy()
+        self.asked: list[str] = []
         self.carried: list[str] = []
-        """Members that went along with their area."""
         self.remarks: list[str] = []
         self._start = start
         self._generator = generator
 
-    def apply(self, edit: Edit) -> str:
+    def apply(self, edit: Edit) -> None:
         match edit:
             case Create():
-                return self._put(self._created(edit))
+                self._put(self._created(edit))
             case Update():
-                return self._update(edit)
+                self._update(self._object(edit.id), edit)
             case Remove():
-                return self._remove(self._find(edit.id))
+                self._remove(self._find(edit.id))
             case Lock():
-                return self._put(self._object(edit.id).model_copy(update={"locked": edit.locked}))
+                self._put(self._object(edit.id).model_copy(update={"locked": edit.locked}))
+            case Revert():
+                self._revert(edit.version)
+            case SavePrefab():
+                self._put(
+                    Prefab(id=_prefab_id(edit.name), name=edit.name, parts=edit.parts, rank=self.draft.take_rank())
+                )
+            case PlacePrefab():
+                self._place(edit)
             case _ if isinstance(edit, GroundEdit):
-                return self._put(Stroke(**self._identity("stroke", edit), edit=edit))
+                self._put(Stroke(**self._identity("stroke", edit), edit=edit))
             case _:
-                fixtures, remark = self._generator.accept(self.draft.copy(), edit)
+                fixtures, remark = self._generator.accept(self.draft, edit)
                 self.remarks.append(remark)
-                return self._put(Intent(**self._identity("intent", edit), edit=edit, fixtures=fixtures))
+                self._put(Intent(**self._identity("intent", edit), edit=edit, fixtures=fixtures))
 
-    def _put(self, feature: Feature) -> str:
-        self.draft.write(feature.id, feature)
-        return feature.id
+    def _put(self, feature: Feature) -> None:
+        self._write(feature.id, feature, self.asked)
 
-    def _identity(self, prefix: str, edit: Edit) -> dict[str, Any]:
+    def _write(self, feature_id: str, feature: Feature | None, listing: list[str]) -> None:
+        self.draft.write(feature_id, feature)
+        listing.append(feature_id)
+
+    def _identity(self, prefix: str, edit: Edit, parent: str = "") -> dict[str, Any]:
         """An id made from the edit's content, so that equal edits give equal worlds, and a rank."""
         content = json.dumps(edit.model_dump(mode="json", exclude_defaults=True), sort_keys=True)
-        feature_id = f"{prefix}-{hashlib.blake2b(content.encode(), digest_size=ID_HASH_BYTES).hexdigest()}"
+        feature_id = f"{prefix}-{_short_hash(parent + content)}"
         rank = self.draft.take_rank()
         return {"id": f"{feature_id}~{rank}" if self.draft.ever_held(feature_id) else feature_id, "rank": rank}
 
-    def _created(self, edit: Create) -> WorldObject:
+    def _created(self, edit: Create, parent: str | None = None) -> WorldObject:
         return WorldObject(
-            **self._identity(edit.kind, edit),
+            **self._identity(edit.kind, edit, parent or ""),
             kind=edit.kind,
             name=edit.name,
             at=path_middle(edit.path) if edit.path else edit.at,
             path=edit.path,
             radius=edit.radius or KINDS[edit.kind].radius or None,
+            parent=parent,
             attributes=self._merged({}, edit.attributes),
         )
 
-    def _update(self, edit: Update) -> str:
-        old = self._object(edit.id)
+    def _update(self, old: WorldObject, edit: Update) -> None:
         try:
             check_shape(old.kind, path=edit.path, radius=edit.radius)
         except ValueError as error:
@@ -110,31 +135,75 @@ class _Editor:
         if edit.path:
             fields |= {"path": edit.path, "at": path_middle(edit.path)}
         elif edit.at and edit.at != old.at:
-            offset = (edit.at[0] - old.at[0], edit.at[1] - old.at[1])
-            fields |= _shifted_shape(old, offset) | {"at": edit.at}
-            self._move_members(old.id, offset)
-        return self._put(old.model_copy(update=fields))
+            fields |= Motion(old.at, edit.at).shape(old)
+        new = old.model_copy(update=fields)
+        self._put(new)
+        self._move_members(new, Motion.of_members(old, new))
 
-    def _move_members(self, area_id: str, offset: Point) -> None:
-        for member in self.draft.children(area_id):
-            fields = _shifted_shape(member, offset) if isinstance(member, WorldObject) else {}
-            if origin := getattr(member, "origin", None):
-                fields["origin"] = Box(*_shifted(origin[:2], offset), *_shifted(origin[2:], offset))
-            self.carried.append(self._put(member.model_copy(update=fields)))
-            self._move_members(member.id, offset)
-
-    def _remove(self, feature: Feature) -> str:
-        self._drop_members(feature.id)
+    def _remove(self, feature: Feature) -> None:
+        self._drop_members(feature)
         if isinstance(feature, WorldObject) and feature.origin:
-            return self._put(Removal(id=feature.id, parent=feature.parent, origin=feature.origin, rank=feature.rank))
-        self.draft.write(feature.id, None)
-        return feature.id
+            self._put(Removal(id=feature.id, parent=feature.parent, origin=feature.origin, rank=feature.rank))
+        else:
+            self._write(feature.id, None, self.asked)
 
-    def _drop_members(self, area_id: str) -> None:
-        for member in self.draft.children(area_id):
-            self.draft.write(member.id, None)
-            self.carried.append(member.id)
-            self._drop_members(member.id)
+    def _revert(self, version: int) -> None:
+        if version > self.draft.base.version:
+            raise EditError(f"there is no version {version} to revert; the newest is {self.draft.base.version}")
+        patches = self.draft.base.patches(version)
+        patched = {patch.id for patch in patches}
+        for patch in patches:
+            present = self.draft.get(patch.id)
+            if not patch.still_holds(present):
+                raise EditError(f"version {version} cannot be reverted: {patch.id!r} has been changed since")
+            restored = patch.inverse().applied_to(present)
+            self._write(patch.id, restored, self.asked)
+            if isinstance(present, WorldObject):
+                self._follow_revert(present, restored, patched)
+
+    def _follow_revert(self, area: WorldObject, restored: Feature | None, patched: set[str]) -> None:
+        """Members that were edited after the reverted entry are not in its patches, but go with their area too."""
+        if not self._members(area, patched):
+            return
+        restored = restored or self._generator.find(self.draft, area.id)
+        if isinstance(restored, WorldObject):
+            self._move_members(area, Motion.of_members(area, restored), patched)
+        else:
+            self._drop_members(area, patched)
+
+    def _place(self, edit: PlacePrefab) -> None:
+        prefab = self.draft.get(_prefab_id(edit.name))
+        if not isinstance(prefab, Prefab):
+            known = ", ".join(repr(saved.name) for saved in self.draft.prefabs()[-10:]) or "none"
+            raise EditError(f"no prefab is named {edit.name!r}; this world has {known}")
+        identity = self._identity(GROUP, edit)
+        parts = [self._created(part, identity["id"]) for part in prefab.parts]
+        radius = math.ceil(max(map(_furthest_m, parts)))
+        attributes = {"heading": edit.heading}
+        self._put(
+            WorldObject(**identity, kind=GROUP, name=prefab.name, at=edit.at, radius=radius, attributes=attributes)
+        )
+        for part in parts:
+            repeat = {"id": f"{part.id}~{part.rank}"} if self.draft.has_written(part.id) else {}
+            placed = Motion((0, 0), edit.at, edit.heading).member(part).model_copy(update=repeat)
+            self._write(placed.id, placed, self.carried)
+
+    def _members(self, area: Feature, skipped: Collection[str]) -> list[Feature]:
+        if not isinstance(area, WorldObject) or area.family != "area":
+            return []
+        return [member for member in self.draft.children(area.id) if member.id not in skipped]
+
+    def _move_members(self, area: Feature, motion: Motion, skipped: Collection[str] = ()) -> None:
+        for member in () if motion.is_still else self._members(area, skipped):
+            moved = motion.member(member)
+            self._write(member.id, moved, self.carried)
+            if isinstance(member, WorldObject) and isinstance(moved, WorldObject):
+                self._move_members(member, Motion.of_members(member, moved), skipped)
+
+    def _drop_members(self, area: Feature, skipped: Collection[str] = ()) -> None:
+        for member in self._members(area, skipped):
+            self._write(member.id, None, self.carried)
+            self._drop_members(member, skipped)
 
     def _merged(self, attributes: dict[str, Any], given: Attributes) -> dict[str, Any]:
         if given.order and given.order.target not in (None, DESIGNER):
@@ -160,15 +229,19 @@ class _Editor:
         found = None if self.draft.has_written(object_id) else self._generator.find(self._start, object_id)
         if found and not (found.parent and self.draft.has_written(found.parent)):
             return found
-        return self._generator.find(self.draft.copy(), object_id)
+        return self._generator.find(self.draft, object_id)
 
 
-def _shifted(point: Sequence[float], offset: Point) -> Point:
-    return point[0] + offset[0], point[1] + offset[1]
+def _short_hash(text: str) -> str:
+    return hashlib.blake2b(text.encode(), digest_size=ID_HASH_BYTES).hexdigest()
 
 
-def _shifted_shape(item: WorldObject, offset: Point) -> dict[str, Any]:
-    at, *path = (_shifted(point, offset) for point in (item.at, *(item.path or ())))
-    if any(abs(coordinate) > WORLD_EDGE_M for point in (at, *path) for coordinate in point):
-        raise EditError(f"the move would take the {item.kind} past the edge of the world, {WORLD_EDGE_M:,} m out")
-    return {"at": at, "path": tuple(path) or None}
+def _prefab_id(name: str) -> str:
+    return f"prefab-{_short_hash(' '.join(name.casefold().split()))}"
+
+
+def _furthest_m(part: WorldObject) -> float:
+    """How far a prefab's part reaches from the prefab's centre."""
+    if part.path:
+        return max(math.hypot(*point) for point in part.path) + part.size("width") / 2
+    return math.hypot(*part.at) + bounds(part).x1 - part.at[0]

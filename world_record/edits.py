@@ -1,13 +1,16 @@
 """Edits: every change that can be asked of a world, in ids and metres."""
 
+import math
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, Field, model_validator
 
-from world_record.attributes import Attributes
+from world_record.attributes import Attributes, Heading
 from world_record.catalogue import KINDS, Biome
 from world_record.plan_edits import Intend, PlanRegion, Reroll
-from world_record.values import MAX_SIZE_M, Id, KindName, Name, Number, Path, Position, Radius
+from world_record.values import MAX_RADIUS_M, MAX_SIZE_M, Id, KindName, Name, Number, Path, Position, Radius
+
+MAX_PREFAB_PARTS = 1_000
 
 Elevation = Annotated[Number, Field(ge=-MAX_SIZE_M, le=MAX_SIZE_M)]
 
@@ -68,6 +71,37 @@ class Lock(BaseModel, frozen=True, extra="forbid"):
     locked: bool = True
 
 
+class Revert(BaseModel, frozen=True, extra="forbid"):
+    """Takes back what one version changed and keeps later work, unless that work changed the same attributes."""
+
+    op: Literal["revert"] = "revert"
+    version: Annotated[int, Field(strict=True, ge=1)]
+
+
+class SavePrefab(BaseModel, frozen=True, extra="forbid"):
+    """Saves objects, placed relative to (0, 0), under a name. It replaces a prefab of that name, in any letter case."""
+
+    op: Literal["save_prefab"] = "save_prefab"
+    name: Annotated[Name, Field(pattern=r"\S")]
+    parts: Annotated[tuple[Create, ...], Field(min_length=1, max_length=MAX_PREFAB_PARTS)]
+
+    @model_validator(mode="after")
+    def _lies_about_its_centre(self) -> Self:
+        points = (point for part in self.parts for point in part.path or (part.at,) if point)
+        if any(math.hypot(*point) > MAX_RADIUS_M for point in points):
+            raise ValueError(f"a prefab's parts are placed relative to (0, 0), and within {MAX_RADIUS_M:,} m of it")
+        return self
+
+
+class PlacePrefab(BaseModel, frozen=True, extra="forbid"):
+    """Makes a `group` with the prefab's parts as its members. They move, turn and go with it."""
+
+    op: Literal["place_prefab"] = "place_prefab"
+    name: Name
+    at: Position
+    heading: Heading = 0
+
+
 class _Brush(BaseModel, frozen=True, extra="forbid"):
     at: Position
     radius: Radius
@@ -94,7 +128,10 @@ class PaintGround(_Brush, frozen=True):
 
 GroundEdit = RaiseGround | LevelGround | PaintGround
 PlanEdit = Intend | PlanRegion | Reroll
-Edit = Annotated[Create | Update | Remove | Lock | GroundEdit | PlanEdit, Field(discriminator="op")]
+Edit = Annotated[
+    Create | Update | Remove | Lock | Revert | SavePrefab | PlacePrefab | GroundEdit | PlanEdit,
+    Field(discriminator="op"),
+]
 
 
 def edit_json(edit: Edit) -> dict[str, Any]:

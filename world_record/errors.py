@@ -1,5 +1,10 @@
 """Failures that a caller can act on. Each message names its cause."""
 
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+FAULTS_NAMED = 3
+
 
 class WorldwrightError(Exception):
     """The base of every error that Worldwright raises on purpose."""
@@ -31,3 +36,16 @@ class KeyReuseError(WorldwrightError):
 
 class StorageError(WorldwrightError):
     """The database cannot be opened, reached or written."""
+
+
+def fault_place(fault: Mapping[str, Any]) -> str:
+    return ".".join(str(part)[:40] for part in fault["loc"])
+
+
+def describe_faults(faults: Sequence[Mapping[str, Any]]) -> str:
+    """Pydantic's errors in a sentence. It leaves out the input, which may be huge."""
+    named = (
+        ": ".join(filter(None, (fault_place(fault), fault["msg"].removeprefix("Value error, ")[:600])))
+        for fault in faults[:FAULTS_NAMED]
+    )
+    return "; ".join(named) + (f"; and {len(faults) - FAULTS_NAMED} more" if len(faults) > FAULTS_NAMED else "")

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Protocol, TypeVar
 from pydantic import BaseModel, Field
 
 from world_record.catalogue import KINDS, Family
-from world_record.edits import GroundEdit, PlanEdit
+from world_record.edits import Create, GroundEdit, PlanEdit
 from world_record.geometry import Box, Point
 from world_record.plan_edits import Fixture
 
@@ -71,9 +71,20 @@ class Intent(BaseModel, frozen=True):
     rank: int = 0
 
 
-Feature = Annotated[WorldObject | Removal | Stroke | Intent, Field(discriminator="type")]
-FeatureType = Literal["object", "removal", "stroke", "intent"]
-AnyFeature = TypeVar("AnyFeature", bound=WorldObject | Removal | Stroke | Intent)
+class Prefab(BaseModel, frozen=True):
+    """A saved arrangement of objects. It has no place in the world; its placed copies do."""
+
+    type: Literal["prefab"] = "prefab"
+    id: str
+    name: str
+    parts: tuple[Create, ...]
+    """Placed relative to (0, 0)."""
+    rank: int = 0
+
+
+Feature = Annotated[WorldObject | Removal | Stroke | Intent | Prefab, Field(discriminator="type")]
+FeatureType = Literal["object", "removal", "stroke", "intent", "prefab"]
+AnyFeature = TypeVar("AnyFeature", bound=WorldObject | Removal | Stroke | Intent | Prefab)
 
 
 class Change(NamedTuple):
@@ -111,16 +122,6 @@ class FeatureSource(Protocol):
         """The newest stored objects anywhere in the world, optionally of some kinds or only those with a name."""
 
     def intents(self) -> list[Intent]: ...
-
-
-class VersionedSource(FeatureSource, Protocol):
-    """What editing needs to know beyond the features themselves."""
-
-    @property
-    def version(self) -> int: ...
-
-    def ever_held(self, feature_id: str) -> bool:
-        """Whether this version or any before it had a feature of this id."""
 
 
 def in_rank_order(features: Iterable[AnyFeature]) -> list[AnyFeature]:

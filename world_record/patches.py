@@ -37,6 +37,13 @@ class Patch(BaseModel, frozen=True):
     def inverse(self) -> "Patch":
         return Patch(id=self.id, before=self.after, after=self.before)
 
+    def still_holds(self, feature: Feature | None) -> bool:
+        """Whether the feature is as the patch left it, in all that the patch names."""
+        present = _flat(feature)
+        if present is None or self.after is None or self.before is None:
+            return present == self.after
+        return all(present.get(name) == self.after.get(name) for name in self.before.keys() | self.after.keys())
+
     def applied_to(self, feature: Feature | None) -> Feature | None:
         if self.after is None:
             return None

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 
 from world_record.catalogue import KINDS
 from world_record.edits import LevelGround
-from world_record.features import Change, Feature, FeatureSource, Intent, Removal, Stroke, WorldObject, in_rank_order
+from world_record.features import Change, Feature, FeatureSource, Intent, Prefab, Removal, Stroke, WorldObject, in_rank_order
 from world_record.geometry import Box, Cell, path_boxes
 
 BLEND_M = 32
@@ -16,9 +16,7 @@ LEVEL_BLEND_M = 16
 LANDFORM_KINDS = frozenset({"hill", "mountain", "pit"})
 WATER_KINDS = frozenset({"river", "lake"})
 DECK_KINDS = frozenset({"bridge", "dock"})
-SETTLEMENT_KINDS = frozenset(name for name, kind in KINDS.items() if "settlement" in kind.groups)
-BUILDING_KINDS = frozenset(name for name, kind in KINDS.items() if "building" in kind.groups)
-CREATURE_KINDS = frozenset(name for name, kind in KINDS.items() if kind.family == "creature")
+SETTLEMENT_KINDS = frozenset({"village", "town"})
 
 
 def reach(feature: Feature) -> list[Box]:
@@ -32,6 +30,8 @@ def reach(feature: Feature) -> list[Box]:
             return [Box.around(feature.edit.at, feature.edit.radius + skirt_m + BLEND_M)]
         case Intent():
             return [feature.edit.reach().grown(BLEND_M)]
+        case Prefab():
+            return []
 
 
 def outline_boxes(item: WorldObject, margin_m: float = 0) -> list[Box]:
@@ -75,7 +75,7 @@ def supports(item: WorldObject, source: FeatureSource) -> list[Feature]:
 
 
 def is_creature(feature: Feature) -> bool:
-    return isinstance(feature, WorldObject) and feature.kind in CREATURE_KINDS
+    return isinstance(feature, WorldObject) and feature.family == "creature"
 
 
 def is_landform(feature: Feature) -> bool:
@@ -86,7 +86,7 @@ def takes_its_level_from_the_ground(feature: Feature) -> bool:
     """A change under one end of such an object can alter all of it. BLEND_M covers that for a small building."""
     if not isinstance(feature, WorldObject):
         return False
-    if feature.kind in BUILDING_KINDS:
+    if "building" in KINDS[feature.kind].groups:
         return math.hypot(feature.size("width"), feature.size("length")) > 1.5 * BLEND_M
     return feature.kind in WATER_KINDS or feature.kind in DECK_KINDS or feature.kind in SETTLEMENT_KINDS
 
@@ -115,13 +115,13 @@ def _rests_on(upper: Feature, lower: Feature) -> bool:
 def _beneath(upper: Feature, source: FeatureSource) -> list[Feature]:
     if not takes_its_level_from_the_ground(upper):
         return []
-    return [lower for lower in source.touching(_hull(reach(upper))) if _rests_on(upper, lower)]
+    return [lower for lower in source.touching(hull(reach(upper))) if _rests_on(upper, lower)]
 
 
 def _resting_on(lower: Feature, source: FeatureSource) -> list[Feature]:
     if not (is_landform(lower) or _is_water(lower) or isinstance(lower, Intent)):
         return []
-    return [upper for upper in source.touching(_hull(reach(lower)), ["object"]) if _rests_on(upper, lower)]
+    return [upper for upper in source.touching(hull(reach(lower)), ["object"]) if _rests_on(upper, lower)]
 
 
 def _closure(start: Iterable[Feature], neighbours: Callable[[Feature], list[Feature]]) -> list[Feature]:
@@ -134,7 +134,7 @@ def _closure(start: Iterable[Feature], neighbours: Callable[[Feature], list[Feat
     return list(found.values())
 
 
-def _hull(boxes: list[Box]) -> Box:
+def hull(boxes: Iterable[Box]) -> Box:
     return Box.holding(corner for box in boxes for corner in (box[:2], box[2:]))
 
 

@@ -1,4 +1,4 @@
-"""Worlds, their log and its projection, receipts, conversations, plans and planning answers."""
+"""Worlds, their log and its projection, receipts, conversations, previews, kinds, plans and planning answers."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -22,6 +22,20 @@ def upgrade() -> None:
         sa.Column("world", sa.Integer, sa.ForeignKey("worlds.key"), primary_key=True),
         sa.Column("name", sa.Text, primary_key=True),
         sa.Column("memory", sa.JSON, nullable=False),
+    )
+    op.create_table(
+        "previews",
+        sa.Column("world", sa.Integer, sa.ForeignKey("worlds.key"), primary_key=True),
+        sa.Column("id", sa.Text, primary_key=True),
+        sa.Column("version", sa.Integer, nullable=False),
+        sa.Column("created_ms", sa.BigInteger, nullable=False),
+        sa.Column("body", sa.Text, nullable=False),
+    )
+    op.create_table(
+        "kinds",
+        sa.Column("key", sa.Integer, primary_key=True),
+        sa.Column("name", sa.Text, nullable=False),
+        sa.Column("entry", sa.JSON, nullable=False),
     )
     for name in ("plans", "answers"):
         op.create_table(name, sa.Column("key", sa.Text, primary_key=True), sa.Column("value", sa.Text, nullable=False))

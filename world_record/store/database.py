@@ -25,7 +25,7 @@ BUSY_TIMEOUT_S = 30
 CONNECT_TIMEOUT_S = 10
 POOL_SIZE = 8
 POOL_OVERFLOW = 56
-MIGRATION_LOCK = 0x776F726C64
+ADVISORY_LOCK = 0x776F726C64
 """Any number will do for PostgreSQL's advisory lock, so long as every process uses the same."""
 
 compact_json = partial(json.dumps, separators=(",", ":"))
@@ -67,12 +67,14 @@ class Database:
             raise StorageError(f"the database {self} cannot be used: {cause}") from error
 
     @contextmanager
-    def writing(self) -> Iterator[Connection]:
-        """One transaction, durable once the block has ended."""
+    def writing(self, *, alone: bool = False) -> Iterator[Connection]:
+        """One transaction, durable once the block has ended. Those that ask to be `alone` run one at a time."""
         with self._write_queue, self.reading() as connection:
             if self._is_sqlite:
                 # A deferred transaction that reads and then writes fails at once if another process wrote between.
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
+            elif alone:
+                connection.execute(select(func.pg_advisory_xact_lock(ADVISORY_LOCK)))
             yield connection
             connection.commit()
 
@@ -109,15 +111,13 @@ class Database:
             found = MigrationContext.configure(connection).get_current_revision()
             if found is not None and found not in revisions:
                 raise StorageError(
-                    f"the database {self} was written by a newer release (schema {found}); upgrade Worldwright to open it"
+                    f"the database {self} is from a newer release (schema {found}); upgrade Worldwright to open it"
                 )
             if self._is_sqlite:
                 _use_write_ahead_log(connection)
         if found == revisions[0]:
             return
-        with self.writing() as connection:
-            if not self._is_sqlite:
-                connection.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
+        with self.writing(alone=True) as connection:
             config.attributes["connection"] = connection
             with _ALEMBIC:
                 command.upgrade(config, "head")

@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 from cachetools import LRUCache, cached
 from sqlalchemy import BindParameter, Connection, Select, and_, bindparam, exists, or_, select, union
 
-from world_record.features import Change, Feature, FeatureType, Intent, WorldObject, in_rank_order
+from world_record.features import Change, Feature, FeatureType, Intent, Prefab, WorldObject, in_rank_order
 from world_record.geometry import TILE_M, Box, Cell, cell_of
-from world_record.patches import FEATURE, feature_json
+from world_record.patches import FEATURE, Patch, feature_json
 from world_record.reach import reach
 from world_record.store.database import Database, compact_json
+from world_record.store.log import read_entries
 from world_record.store.tables import cells, features, lineage
 
 CELL_SIZES_M = (TILE_M, TILE_M * 8, TILE_M * 64, TILE_M * 512)
@@ -61,7 +62,7 @@ _TOUCHING = {
     wide: union(*(_in_cells(level, wide=wide) for level in range(len(CELL_SIZES_M)))) for wide in (False, True)
 }
 _CHILDREN = _in_force().where(features.c.parent == bindparam("parent"))
-_INTENTS = _in_force().where(features.c.type == "intent")
+_OF_TYPE = _in_force().where(features.c.type == bindparam("type"))
 _NEWEST = _in_force().where(lineage.c.source == bindparam("source")).order_by(features.c.rank.desc())
 _SOURCES = select(lineage.c.source).where(lineage.c.world == _WORLD)
 
@@ -76,7 +77,8 @@ _LAST_IN_SOURCE = (
 )
 _LATEST = (
     select(features.c.body)
-    .where(lineage.c.world == _WORLD, features.c.key == _LAST_IN_SOURCE)
+    .select_from(lineage.join(features, features.c.key == _LAST_IN_SOURCE))
+    .where(lineage.c.world == _WORLD)
     .order_by(features.c.since.desc())
     .limit(1)
 )
@@ -101,12 +103,13 @@ def _decode(body: str) -> _Decoded:
 
 
 class StoredFeatures:
-    """One committed version of one world, as a VersionedSource. It stays true whatever is committed later."""
+    """One committed version of one world, as a FeatureSource. It stays true whatever is committed later."""
 
     def __init__(self, database: Database, world_key: int, version: int) -> None:
         self.version = version
         self._database = database
         self._reader = {"reader": world_key, "version": version}
+        self._latest: dict[str, Sequence[str | None]] = {}
 
     def touching(self, box: Box, types: Collection[FeatureType] | None = None) -> list[Feature]:
         wide = box.x1 - box.x0 > WIDE_BOX_M
@@ -122,10 +125,14 @@ class StoredFeatures:
         )
 
     def get(self, feature_id: str) -> Feature | None:
-        return next(iter(self._features(_LATEST, id=feature_id)), None)
+        return next((_decode(body).feature for body in self._last_row(feature_id) if body), None)
 
     def ever_held(self, feature_id: str) -> bool:
-        return bool(self._values(_LATEST, id=feature_id))
+        return bool(self._last_row(feature_id))
+
+    def patches(self, version: int) -> list[Patch]:
+        with self._database.reading() as connection:
+            return read_entries(connection, self._reader["reader"], version, version)[0].changes
 
     def children(self, parent_id: str) -> list[Feature]:
         return self._features(_CHILDREN, parent=parent_id)
@@ -140,7 +147,15 @@ class StoredFeatures:
         return in_rank_order(feature for feature in found if isinstance(feature, WorldObject))[-limit:]
 
     def intents(self) -> list[Intent]:
-        return [feature for feature in self._features(_INTENTS) if isinstance(feature, Intent)]
+        return [feature for feature in self._features(_OF_TYPE, type="intent") if isinstance(feature, Intent)]
+
+    def prefabs(self) -> list[Prefab]:
+        return [feature for feature in self._features(_OF_TYPE, type="prefab") if isinstance(feature, Prefab)]
+
+    def _last_row(self, feature_id: str) -> Sequence[str | None]:
+        if feature_id not in self._latest:
+            self._latest[feature_id] = self._values(_LATEST, id=feature_id)
+        return self._latest[feature_id]
 
     def _features(self, query: Any, **parameters: Any) -> list[Feature]:
         return in_rank_order(_decode(body).feature for body in self._values(query, **parameters) if body)

@@ -13,7 +13,9 @@ from world_record.features import Change
 from world_record.recipe import Recipe
 from world_record.store import log, receipts, tables, worlds
 from world_record.store.database import Database
+from world_record.store.kind_log import KindLog
 from world_record.store.log import Cause, Entry, Json, Stacks, Step
+from world_record.store.previews import Previews
 from world_record.store.projection import StoredFeatures, project
 from world_record.store.receipts import AlreadyAnsweredError, Ticket
 from world_record.store.shelf import Shelf
@@ -29,13 +31,17 @@ class Store:
         self.database = Database(location)
         self.plans = Shelf(self.database, tables.plans)
         self.answers = Shelf(self.database, tables.answers)
+        self.previews = Previews(self.database)
+        self.kinds = KindLog(self.database)
 
     def close(self) -> None:
         self.database.close()
 
     def world(self, world_id: str) -> WorldRow:
         with self.database.reading() as connection:
-            return worlds.read_world(connection, world_id)
+            world = worlds.read_world(connection, world_id)
+        self.kinds.catch_up()  # after the version is read, so that every kind in that version is known
+        return world
 
     def worlds(self, *, after_key: int = 0, limit: int | None = None, name: str | None = None) -> list[WorldRow]:
         """Oldest first."""
@@ -70,7 +76,7 @@ class Store:
         stacks = self._stacks(world, world.version)
         while len(steps) < count and (target := stacks.next_undo if action == "undo" else stacks.next_redo):
             changes = []
-            for patch in self.history(world, target, target)[0].changes:
+            for patch in draft.base.patches(target):
                 present = draft.get(patch.id)
                 changes.append(Change(present, patch.inverse().applied_to(present)))
                 draft.write(patch.id, changes[-1].after)

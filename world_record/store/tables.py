@@ -107,7 +107,7 @@ cells = Table(
     sqlite_with_rowid=False,
 )
 
-# The first answer to each idempotency key. The scope is a world's id, or empty for making a world.
+# The first answer to each idempotency key. The scope is a world's id, or empty for making or deleting one.
 receipts = Table(
     "receipts",
     metadata,
@@ -123,6 +123,25 @@ conversations = Table(
     Column("world", ForeignKey("worlds.key"), primary_key=True),
     Column("name", Text, primary_key=True),
     Column("memory", _Json, nullable=False),
+)
+
+previews = Table(
+    "previews",
+    metadata,
+    Column("world", ForeignKey("worlds.key"), primary_key=True),
+    Column("id", Text, primary_key=True),
+    Column("version", Integer, nullable=False),
+    Column("created_ms", BigInteger, nullable=False),
+    Column("body", Text, nullable=False),
+)
+
+# A team's additions to the catalogue, in the order made. The last row of a name is in force.
+kinds = Table(
+    "kinds",
+    metadata,
+    Column("key", Integer, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("entry", _Json, nullable=False),
 )
 
 # Keyed by what they were made from, never by world, so that versions and forks share them.

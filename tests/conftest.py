@@ -1,0 +1,43 @@
+import itertools
+
+import psycopg
+import pytest
+
+from tests.postgres import running_server
+from world_record.catalogue import KINDS
+
+_schema_numbers = itertools.count()
+
+
+@pytest.fixture(scope="session")
+def postgres_socket():
+    with running_server() as folder:
+        yield folder
+
+
+@pytest.fixture
+def sqlite_url(tmp_path):
+    return f"sqlite:///{tmp_path}/worlds.db"
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database_url(request, sqlite_url):
+    """An empty database of each sort."""
+    if request.param == "sqlite":
+        return sqlite_url
+    folder, name = request.getfixturevalue("postgres_socket"), f"test{next(_schema_numbers)}"
+    with psycopg.connect(host=folder, user="postgres", autocommit=True) as connection:
+        connection.execute(f"CREATE SCHEMA {name}")
+    return f"postgresql://postgres@/postgres?host={folder}&options=-csearch_path={name}"
+
+
+@pytest.fixture(autouse=True)
+def _own_data_and_catalogue(tmp_path, monkeypatch):
+    """No test touches the developer's worlds, or leaves its kinds in the catalogue."""
+    monkeypatch.setenv("WORLDWRIGHT_DB", str(tmp_path / "default.db"))
+    monkeypatch.delenv("WORLDWRIGHT_MODEL", raising=False)
+    built_in = dict(KINDS)
+    yield
+    for name in KINDS.keys() - built_in.keys():
+        del KINDS[name]
+    KINDS.update(built_in)

@@ -1,0 +1,125 @@
+"""Works out what a request would do to one version of a world. Nothing here writes."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from pydantic import BaseModel, ValidationError
+
+from assistant.decision import Decision
+from assistant.replies import report
+from assistant.results import Context, Grounded, Memory
+from world_record.draft import Committed, Draft
+from world_record.edits import Edit, edit_json
+from world_record.errors import EditError, LimitError, describe_faults
+from world_record.features import Change
+from world_record.reach import tiles_changed, tiles_reached
+from world_record.store.log import Cause, Step
+from world_record.store.store import Store
+from world_record.store.worlds import WorldRow
+from worldwright.inputs import MAX_TILES_REACHED
+from worldwright.outcome import Outcome, Status
+from worldwright.snapshot import LandMaker, Snapshot
+
+_REVERTED = {"undo": "Undone.", "redo": "Redone."}
+
+
+class Proposal(BaseModel, frozen=True):
+    outcome: Outcome
+    steps: list[Step] = []
+    memory: tuple[str, dict[str, Any]] | None = None
+    """A conversation's name, and what it is to remember."""
+
+    def draft(self, base: Committed) -> Draft:
+        """The world as it would be."""
+        draft = Draft(base)
+        for step in self.steps:
+            for change in step.changes:
+                draft.write(change.id, change.after)
+        return draft
+
+    def telling(self, **fields: Any) -> "Proposal":
+        return self.model_copy(update={"outcome": self.outcome.model_copy(update=fields)})
+
+
+class Proposer:
+    def __init__(self, store: Store, maker: LandMaker, world: WorldRow) -> None:
+        self._store = store
+        self._world = world
+        self._now = Snapshot(maker, Draft(store.features(world)))
+
+    def edit(self, edits: Sequence[Edit], cause: Cause) -> Proposal:
+        """An empty `cause.text` is filled with the report."""
+        edited = self._now.edited(edits)
+        stored = edited.draft.changes()
+        _check_reach(stored)
+        seen = self._now.changes_until(self._now.of(edited.draft), edited.changed_ids)
+        summary = report(seen)
+        message = _sentences(summary, *edited.remarks)
+        outcome = Outcome.applied(message, self._world.version + 1, seen, tiles_changed(stored, edited.draft))
+        cause = cause.model_copy(update={"text": cause.text or summary})
+        return Proposal(outcome=outcome, steps=[Step("edit", cause, stored, tuple(map(edit_json, edits)))])
+
+    def revert(self, action: Literal["undo", "redo"], count: int, cause: Cause) -> Proposal:
+        draft, steps = self._store.reverts(self._world, action, count, cause)
+        if not steps:
+            return self._unchanged("refused", f"There is nothing to {action}.")
+        stored = draft.changes()
+        seen = self._now.changes_until(self._now.of(draft), (change.id for change in stored))
+        shortfall = f"There was no more than that to {action}." if len(steps) < count else ""
+        message = _sentences(_REVERTED[action], report(seen) if seen else "", shortfall)
+        version = self._world.version + len(steps)
+        return Proposal(outcome=Outcome.applied(message, version, seen, tiles_changed(stored, draft)), steps=steps)
+
+    def command(self, decision: Decision, context: Context, cause: Cause) -> Proposal:
+        # Imported here so that typed edits and reading never load the assistant.
+        from assistant.grounding import ground
+
+        memory = recall(self._store, self._world, context)
+        try:
+            grounded = ground(decision, context, self._now, memory)
+            proposal = self._carry_out(grounded, cause)
+            memory = grounded.memory
+        except (EditError, LimitError, ValidationError) as error:
+            reason = describe_faults(error.errors()) if isinstance(error, ValidationError) else error
+            proposal, memory = self._unchanged("refused", f"Nothing changed: {reason}."), Memory(focus=memory.focus)
+        remembered = None if context.conversation is None else (context.conversation, memory.model_dump(mode="json"))
+        return proposal.telling(decision=decision).model_copy(update={"memory": remembered})
+
+    def _carry_out(self, grounded: Grounded, cause: Cause) -> Proposal:
+        match grounded.status:
+            case "edit":
+                if not grounded.edits:
+                    return self._unchanged("refused", _sentences("Nothing changed.", grounded.message))
+                proposal = self.edit(grounded.edits, cause)
+            case "undo" | "redo":
+                proposal = self.revert(grounded.status, grounded.steps, cause)
+            case _:
+                return self._unchanged(grounded.status, grounded.message, options=list(grounded.options))
+        message = _sentences(proposal.outcome.message, grounded.message)
+        return proposal.telling(message=message, edits=[edit_json(edit) for edit in grounded.edits])
+
+    def _unchanged(self, status: Status, message: str, **more: Any) -> Proposal:
+        return Proposal(outcome=Outcome(status=status, message=message, version=self._world.version, **more))
+
+
+def recall(store: Store, world: WorldRow, context: Context) -> Memory:
+    kept = None if context.conversation is None else store.memory(world, context.conversation)
+    return Memory.model_validate(kept or {})
+
+
+def previewed(store: Store, world: WorldRow, preview_id: str) -> Proposal:
+    """Raises ConflictError if the world has moved on since."""
+    return Proposal.model_validate_json(store.previews.get(world, preview_id))
+
+
+def _sentences(*parts: str) -> str:
+    return " ".join(dict.fromkeys(filter(None, parts)))
+
+
+def _check_reach(changes: Sequence[Change]) -> None:
+    """Counts as it goes, so that a batch of a thousand mountains is refused early."""
+    tiles = 0
+    for change in changes:
+        tiles += len(tiles_reached(change.subject))
+        if tiles > MAX_TILES_REACHED:
+            raise LimitError(f"one batch may reach {MAX_TILES_REACHED:,} tiles in all; send it in parts")

@@ -1,0 +1,1 @@
+"""Land on demand: compiled tiles, their caches, and the work done ahead of viewers."""

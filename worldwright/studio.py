@@ -1,0 +1,146 @@
+"""A database of worlds, with the model and the caches that serve them."""
+
+import os
+import secrets
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any, Self
+
+from platformdirs import user_data_path
+
+from world_record.catalogue import KINDS, Kind
+from world_record.errors import InputError, NotFoundError
+from world_record.recipe import Brief, Preset, Recipe
+from world_record.store.receipts import Ticket
+from world_record.team_kinds import read_entries
+from worldwright import inputs
+from worldwright.inputs import checking
+from worldwright.services import Services
+from worldwright.world import World
+
+DEFAULT_CACHE_MB = 256
+RANDOM_SEEDS = 2**31
+"""A seed that we pick stays short enough to type, and exact in JavaScript."""
+
+
+def default_database() -> str:
+    return os.environ.get("WORLDWRIGHT_DB") or str(user_data_path("worldwright") / "worlds.db")
+
+
+class Studio:
+    """`db` is a SQLAlchemy URL or the path of a SQLite file. `model` and `planner_model` are litellm names.
+
+    `adapter` is a team's own tuning of the embedded model. No model is loaded until a command needs it.
+    """
+
+    def __init__(
+        self,
+        db: str | Path | None = None,
+        *,
+        model: str | None = None,
+        adapter: str | Path | None = None,
+        planner_model: str | None = None,
+        cache_mb: int | None = None,
+    ) -> None:
+        if adapter and not Path(adapter).is_file():
+            raise InputError(f"there is no adapter file {adapter}")
+        tuning = Path(adapter) if adapter else None
+        self._services = Services(db or default_database(), model, tuning, (cache_mb or DEFAULT_CACHE_MB) * 2**20)
+        self._planner_model = planner_model
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._services.close()
+
+    @property
+    def database(self) -> str:
+        """Where the worlds are kept, without any password."""
+        return str(self._services.store.database)
+
+    def warm_up_land(self) -> None:
+        """Compiles the kernels now, rather than at the first tile."""
+        from compiler.warm_up import warm_up
+
+        warm_up()
+
+    def warm_up_model(self) -> None:
+        """Fetches and loads the model now, rather than at the first command."""
+        self._services.gateway().warm_up()
+
+    def create(
+        self,
+        name: str,
+        *,
+        seed: int | None = None,
+        preset: Preset = "natural",
+        brief: Brief | Mapping[str, str] | None = None,
+        prompt: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> World:
+        """A new world. `prompt` says in words what `brief` says in choices; where both speak, `brief` counts."""
+        with checking("name"):
+            name = inputs.WORLD_NAME.validate_python(name)
+        with checking("brief"):
+            chosen = Brief.model_validate(brief or {}).model_dump(exclude_unset=True)
+        with checking("prompt"):
+            prompt = inputs.COMMAND_TEXT.validate_python(prompt) if prompt else None
+        decider = {"decider": self._planner_model} if self._planner_model else {}
+        with checking("world"):
+            recipe = Recipe(seed=secrets.randbelow(RANDOM_SEEDS) if seed is None else seed, preset=preset, **decider)
+        ticket = Ticket.of("", idempotency_key, name, seed, preset, chosen, prompt)
+        store = self._services.store
+        if prompt and not store.first_answer(ticket):
+            chosen = self._services.gateway().imagine(prompt).model_dump() | chosen
+        return World(self._services, store.create(name, recipe.model_copy(update={"brief": Brief(**chosen)}), ticket))
+
+    def get(self, world_id: str) -> World:
+        return World(self._services, self._services.store.world(world_id))
+
+    def open(self, id_or_name: str) -> World:
+        try:
+            return self.get(id_or_name)
+        except NotFoundError:
+            namesakes = self._services.store.worlds(name=id_or_name, limit=10)
+            if not namesakes:
+                raise
+        if len(namesakes) > 1:
+            ids = ", ".join(world.id for world in namesakes)
+            raise InputError(f"several worlds are named {id_or_name!r}; give one of their ids: {ids}")
+        return World(self._services, namesakes[0])
+
+    def delete(self, world_id: str, *, idempotency_key: str | None = None) -> None:
+        """Hides the world. Its forks stay whole."""
+        self._services.store.hide(world_id, Ticket.of("", idempotency_key, "delete", world_id))
+
+    def worlds(self, *, after_key: int = 0, limit: int | None = None) -> list[World]:
+        """Oldest first. To page, pass the last one's `opened.key`."""
+        return [World(self._services, row) for row in self._services.store.worlds(after_key=after_key, limit=limit)]
+
+    def kinds(self) -> list[Kind]:
+        self._services.store.kinds.catch_up()
+        return list(KINDS.values())
+
+    def add_kinds(self, document: str | bytes) -> list[Kind]:
+        """Adds the kinds and words of a YAML document to this database, for all its worlds."""
+        return self._services.store.kinds.add(read_entries(document))
+
+
+@cache
+def _shared_studio(db: str, model: str | None) -> Studio:
+    return Studio(db, model=model)
+
+
+def create(name: str, *, db: str | Path | None = None, model: str | None = None, **recipe: Any) -> World:
+    """Studio.create, on a Studio that lasts as long as the process."""
+    return _shared_studio(str(db or default_database()), model).create(name, **recipe)
+
+
+def open(id_or_name: str, *, db: str | Path | None = None, model: str | None = None) -> World:
+    """Studio.open, on a Studio that lasts as long as the process."""
+    return _shared_studio(str(db or default_database()), model).open(id_or_name)
