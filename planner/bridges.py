@@ -28,7 +28,8 @@ def bridged(points: Floats, waters: Sequence[WorldObject]) -> Crossing:
     if not banks:
         return Crossing(points, [])
     along_m = distances_m(points)
-    marks_m, firsts_m = set(along_m.tolist()), []
+    marks_m = set(along_m.tolist())
+    firsts_m: list[float] = []
     for piece in shapely.get_parts(shapely.line_merge(road.intersection(shapely.union_all(banks)))):
         if not any(piece.dwithin(course, half_m + FOOTING_M / 2) for course, half_m in rivers):
             continue

@@ -1,7 +1,7 @@
 """How typed decisions are made: a decider scores every field's choices, and a search takes the best feasible whole."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
@@ -49,7 +49,7 @@ class Verdict(NamedTuple):
     decided_by: str
 
 
-class Decider(Protocol):
+class Decider(Hashable, Protocol):
     def score(self, question: Question) -> Verdict:
         """Never fails, and always answers the same question alike."""
 

@@ -18,7 +18,7 @@ from planner.network import (
 )
 from planner.noise import Floats, Mask
 from planner.plans import Commitments, RiverCrossing, RoadCrossing, Side
-from planner.survey import BORDER_GAP_M, SIDE, STEP_M, Survey, survey
+from planner.survey import SIDE, STEP_M, Survey, survey
 from planner.things import spot
 from world_record.features import WorldObject
 from world_record.geometry import REGION_M, Box, Cell, Point, blend
@@ -97,7 +97,7 @@ class _Served:
 
 
 def _fit_for_gate(ground: Survey) -> Mask:
-    return ground.heartland & (ground.river_gap_m > RIVER_BERTH_M) & (BORDER_GAP_M < _APPROACH * STEP_M)
+    return np.asarray(ground.heartland & (ground.river_gap_m > RIVER_BERTH_M))
 
 
 def _river_crossings(river: WorldObject, box: Box) -> Iterator[RiverCrossing]:

@@ -22,7 +22,7 @@ from world_record.geometry import Point, heading_to, step
 
 FIELD_SLOPE = 0.17
 FIELD_RADII_M = (24, 75)
-FIELD_REACH_M = 210
+FIELD_REACH_M = 260
 """How far from a settlement's rim its fields lie."""
 FIELDS = {"hamlet": 2, "village": 4, "town": 7}
 CROPS = ("wheat", "wheat", "barley", "oats", "flax", "cabbages")
@@ -63,8 +63,9 @@ class Countryside:
 
     def fields_around(self, charter: Charter) -> None:
         beyond_rim_m = self._ground.distance_m(charter.at) - charter.radius_m
+        merit = -beyond_rim_m / 170 - self._road_gap_m() / 110 - 1.5 * self._tree_cover
         count = FIELDS[charter.size] + 2 if charter.trade == "farming" else FIELDS[charter.size] // 2
-        self._fields(count, beyond_rim_m < FIELD_REACH_M, -beyond_rim_m / 90 - self._tree_cover)
+        self._fields(count, beyond_rim_m < FIELD_REACH_M, merit)
 
     def farms(self, share: Floats) -> None:
         """Fills wished-for farmland with fields, and a barn to every few."""
@@ -104,7 +105,7 @@ class Countryside:
         if kind == "none":
             return
         ground, high = self._ground, prominence_m(self._ground)
-        road_gap_m = ground.gap_to(self._road_points) if len(self._road_points) else np.full(high.shape, FAR_M)
+        road_gap_m = self._road_gap_m()
         merit = {
             "tower": high + ground.height_m / 15,
             "castle": high - self._distance_m(near) / 60,
@@ -170,7 +171,7 @@ class Countryside:
             self.keep_off(self.objects[-1:])
 
     def _fields(self, count: int, allowed: Mask, merit: Floats) -> None:
-        merit = merit + 0.5 * whim(self._ground, self._seed, "fields")
+        merit = merit + 1.5 * whim(self._ground, self._seed, "fields")
         for _ in range(count):
             seed = derive(self._seed, "field", len(self.objects))
             room_m = np.minimum(self._room_m(), between(0.55, 1, seed) * FIELD_RADII_M[1])
@@ -192,8 +193,11 @@ class Countryside:
         self.objects.append(placed(kind, self._ground.region, at, name, radius_m, **attributes))
         self.keep_off(self.objects[-1:])
 
+    def _road_gap_m(self) -> Floats:
+        return self._ground.gap_to(self._road_points)
+
     def _room_m(self) -> Floats:
-        return np.minimum(self._free_m, self._level_m)
+        return np.asarray(np.minimum(self._free_m, self._level_m))
 
     def _at(self, values: Floats, at: Point) -> float:
         return float(values.flat[self._ground.index_of(at)])

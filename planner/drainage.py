@@ -39,6 +39,7 @@ class Node(NamedTuple):
     """None in the open sea and in a hollow."""
 
 
+@lru_cache(maxsize=4096)
 def node(nature: Nature, cell: Cell) -> Node:
     block_x, column = divmod(cell[0], _BLOCK)
     block_y, row = divmod(cell[1], _BLOCK)
@@ -61,6 +62,7 @@ def flow(nature: Nature, cell: Cell) -> int:
     return total
 
 
+@lru_cache(maxsize=2048)
 def main_donor(nature: Nature, cell: Cell) -> Cell | None:
     """The node upstream on the same river, rather than on a tributary; None at a river's source."""
     largest = max(donors(nature, cell), key=lambda donor: flow(nature, donor), default=None)

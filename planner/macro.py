@@ -80,24 +80,41 @@ def macro_subject(here: Circumstances) -> Subject:
 
 def _priors(here: Circumstances) -> Weights:
     fertile = 1.05 - sum(share for biome, share in here.biome_shares.items() if biome in BARREN)
-    by_water = any(setting in ("riverside", "waterfront") for _, setting in here.sites)
-    odds = SETTLING[here.brief.settled].settlement_odds * max(fertile, 0.1) * (2.5 if by_water else 0.7)
-    odds *= (0.35 * here.roads**2 + NEVER) / (1 + 4 * here.guests)
-    town = (600 if here.is_market else 0.1) * min(1, SETTLING[here.brief.settled].settlement_odds) ** 3
+    odds = SETTLING[here.brief.settled].settlement_odds * max(fertile, 0.1)
+    odds *= (0.06 * here.roads**2 + NEVER) / (1 + 4 * here.guests)
+    town = (900 if here.is_market else 0.015) * min(1, SETTLING[here.brief.settled].settlement_odds) ** 3
+    village = 6 if here.is_market else 0.6
     highway = any(crossing.width >= HIGHWAY_WIDTH_M for crossing in here.commitments.roads)
     return {
-        "settlement": {"none": 1, "hamlet": 1.2 * odds, "village": (9 if here.is_market else 1) * odds, "town": town * odds},
-        "setting": {"plain": 1, "riverside": 14, "waterfront": 40, "hilltop": 1.5},
-        "trade": {"farming": 3 * max(fertile, 0.1), "fishing": 4, "forestry": 3 * here.tree_cover + NEVER,
-                  "mining": here.relief_m / 100 + NEVER, "market": 12 if here.is_market else 0.4},
+        "settlement": {"none": 1, "hamlet": odds, "village": village * odds, "town": town * odds},
+        "setting": {"plain": 1, "riverside": 14, "waterfront": 40, "hilltop": 1},
+        "trade": {
+            "farming": 3 * max(fertile, 0.1),
+            "fishing": 2,
+            "forestry": 3 * here.tree_cover + NEVER,
+            "mining": here.relief_m / 100 + NEVER,
+            "market": 12 if here.is_market else 0.4,
+        },
         "street_pattern": {"none": 1, "linear": 1, "radial": 1, "grid": 1},
         "defence": {"open": 1, "walled": 1.5},
-        "ecology": {"open": 1.2 - min(1, here.tree_cover), "mixed": 2, "wooded": 0.2 + 2 * here.tree_cover},
-        "transport": {"none": 1, "dirt": 0.02 if highway else 5, "gravel": 1, "cobblestone": 3 if here.is_market else 0.02},
+        "ecology": {"open": 1.2 - here.tree_cover, "mixed": 2, "wooded": 0.2 + 2 * here.tree_cover},
+        "transport": {
+            "none": 1,
+            "dirt": 0.02 if highway else 5,
+            "gravel": 1,
+            "cobblestone": 3 if here.is_market else 0.02,
+        },
         "hydrology": {"natural": 3, "pond": float(here.terrain.moisture.mean()) + NEVER},
-        "landmark": {"none": 6, "tower": 0.4 + here.relief_m / 150, "castle": 2 if here.is_market else 0.25,
-                     "windmill": 2.5 * max(fertile, 0.1), "lighthouse": 3, "statue": 0.25, "camp": 0.5},
-    }  # fmt: skip
+        "landmark": {
+            "none": 6,
+            "tower": 0.4 + here.relief_m / 150,
+            "castle": 2 if here.is_market else 0.25,
+            "windmill": 2 * max(fertile, 0.1),
+            "lighthouse": 3,
+            "statue": 0.25,
+            "camp": 0.5,
+        },
+    }
 
 
 def _rules(here: Circumstances) -> list[Rule]:

@@ -141,10 +141,10 @@ def _highway(nature: Nature, districts: Border) -> list[Border]:
 def _district_roads(nature: Nature, district: Cell) -> dict[Border, float]:
     pairs = (border_between(district, neighbour(district, side)) for side in SIDES)
     roads = {border: HIGHWAY_WIDTH_M for pair in pairs for border in _highway(nature, pair)}
-    served = {region for border in roads for region in border} | {_market(nature, district)}
+    served = {region for border in roads for region in border} | set(filter(None, [_market(nature, district)]))
     for region, prospect in _prospects(nature, district).items():
         if roll(nature.seed, "lane", region) < SETTLING[nature.brief.settled].lane_chance * prospect.appeal:
-            for border in _way_through(nature, [district], region, served - {None}):
+            for border in _way_through(nature, [district], region, served):
                 roads[border] = LANE_WIDTH_M
                 served.update(border)
     return roads

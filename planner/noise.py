@@ -33,22 +33,22 @@ def white(seed: int, columns: NDArray[np.int64], rows: NDArray[np.int64]) -> Flo
     bits = np.uint64(seed) + columns.astype(np.uint64) * _X_STRIDE + rows.astype(np.uint64) * _Y_STRIDE
     for _ in range(2):
         bits = (bits ^ (bits >> np.uint64(32))) * _MIXER
-    return (bits >> np.uint64(11)).astype(np.float64) / 2**53
+    return np.asarray((bits >> np.uint64(11)).astype(np.float64) / 2**53)
 
 
 def ramp(values: Floats, start: float, end: float) -> Floats:
     """0 at `start` and 1 at `end`, easing in between."""
     share = np.minimum(np.maximum((values - start) / (end - start), 0.0), 1.0)
-    return share * share * (3 - 2 * share)
+    return np.asarray(share * share * (3 - 2 * share))
 
 
-@njit(cache=True, nogil=True)  # type: ignore[untyped-decorator]
+@njit(cache=True, nogil=True)
 def _slope(corner: np.uint64, dx: float, dy: float) -> float:
     index = ((corner ^ (corner >> np.uint64(32))) * _MIXER) >> np.uint64(60)
     return float(_GRADIENTS[index, 0] * dx + _GRADIENTS[index, 1] * dy)
 
 
-@njit(cache=True, nogil=True)  # type: ignore[untyped-decorator]
+@njit(cache=True, nogil=True)
 def _octaves(
     seed: np.uint64, xs: Floats, ys: Floats, wavelength_m: float, octaves: int, gain: float, ridged: bool
 ) -> Floats:

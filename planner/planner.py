@@ -64,7 +64,7 @@ class Planner:
         kind, cell = owner
         nature = Wishes(self._recipe, ()).start.nature
         if kind in ("river", "lake") and not nature.blank:
-            for item in waters(nature, cell).objects:
+            for item in waters(nature, cell):
                 if item.id == object_id:
                     return item
         return next((item for item in self.region_plan(cell).objects if item.id == object_id), None)

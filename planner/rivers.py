@@ -1,8 +1,8 @@
 """Rivers, lakes and their valleys, drawn along the drainage lattice. They depend on the seed and the brief alone."""
 
 import math
-from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -34,72 +34,71 @@ VALLEY_SIDE_M = 420
 SOURCE_WIDTH_M = 3.5
 POINT_SPACING_M = 9
 LAKE_CHANCE = 0.05
+BEND = 0.11
+"""How far a valley may bow to one side, as a share of its length."""
 _LONGEST_EDGE_M = SPACING_M + 3 * JITTER_M
-_WIDEST_FLAT_M = 190
-_VALLEY_LEGS = 6
-
-
-@dataclass(frozen=True)
-class Waters:
-    """What one node of the lattice owns: its lake, the river down to the next node, and their valley."""
-
-    objects: tuple[WorldObject, ...]
-    boxes: tuple[Box, ...]
-    valley: tuple[Terrace, ...]
+_WIDEST_FLAT_M = 260
+"""How far a flood plain or a lake may lie from the straight line between two nodes."""
+_VALLEY_LEGS = 7
 
 
 def waters_in(nature: Nature, box: Box) -> list[WorldObject]:
     """The rivers and lakes whose bounds touch the box."""
-    return [
-        item
-        for owned in _waters_near(nature, box)
-        for item, item_box in zip(owned.objects, owned.boxes, strict=True)
-        if item_box.touches(box)
-    ]
+    cells = {cell: None for region in box.cells(REGION_M) for cell, span in _spans(nature, region) if span.touches(box)}
+    return [item for cell in cells for item, item_box in _bounded_waters(nature, cell) if item_box.touches(box)]
+
+
+def waters(nature: Nature, cell: Cell) -> list[WorldObject]:
+    """What one node of the lattice owns: its lake, then the river down to the next node."""
+    return [item for item, _ in _bounded_waters(nature, cell)]
 
 
 @lru_cache(maxsize=256)
 def valleys(nature: Nature, region: Cell) -> Floats:
     """Every terrace that may shape a region's ground."""
-    box = Box.of_cell(region, REGION_M).grown(VALLEY_SIDE_M + _WIDEST_FLAT_M)
-    return as_rows([terrace for owned in _waters_near(nature, box) for terrace in owned.valley])
+    return np.vstack([as_rows([]), *(_valley(nature, cell) for cell, _ in _spans(nature, region))])
 
 
 def river_width_m(nature: Nature, cell: Cell) -> float:
     return 2.4 * math.sqrt(flow(nature, cell) / AVERAGE_RAIN)
 
 
-def _waters_near(nature: Nature, box: Box) -> list[Waters]:
+@lru_cache(maxsize=256)
+def _spans(nature: Nature, region: Cell) -> list[tuple[Cell, Box]]:
+    """The nodes whose valley may reach a region, each with a box that holds its water."""
     if nature.blank:
         return []
-    near = box.grown(_WIDEST_FLAT_M)
+    near = Box.of_cell(region, REGION_M).grown(VALLEY_SIDE_M)
     found = []
-    for cell in cells_in(nature, near.grown(_LONGEST_EDGE_M)):
-        here = node(nature, cell)
-        ends = [here.at, node(nature, here.receiver).at] if here.receiver else [here.at]
-        if Box.holding(ends).touches(near) and flow(nature, cell) >= RIVER_FLOW:
-            found.append(waters(nature, cell))
+    for cell in cells_in(nature, near.grown(_WIDEST_FLAT_M + _LONGEST_EDGE_M)):
+        if flow(nature, cell) >= RIVER_FLOW:
+            here = node(nature, cell)
+            span = Box.holding([here.at, node(nature, here.receiver or cell).at]).grown(_WIDEST_FLAT_M)
+            if span.touches(near):
+                found.append((cell, span))
     return found
 
 
-@lru_cache(maxsize=1024)
-def waters(nature: Nature, cell: Cell) -> Waters:
+@lru_cache(maxsize=512)
+def _bounded_waters(nature: Nature, cell: Cell) -> list[tuple[WorldObject, Box]]:
     here = node(nature, cell)
-    objects: list[WorldObject] = []
-    valley: list[Terrace] = []
+    objects = []
     if radius_m := _lake_radius_m(nature, cell):
-        level_m = max(here.height_m, 0)
-        name = feature_name("lake", nature.seed, cell)
-        depth_m = round(3 + radius_m / 30, 1)
-        objects.append(placed("lake", cell, here.at, name, radius_m, level=round(level_m, 2), depth=depth_m))
+        name, level_m = feature_name("lake", nature.seed, cell), round(max(here.height_m, 0), 2)
+        objects.append(placed("lake", cell, here.at, name, radius_m, level=level_m, depth=round(3 + radius_m / 30, 1)))
+    if here.receiver and flow(nature, cell) >= RIVER_FLOW and here.height_m > MOUTH_M:
+        objects.append(_Reach(nature, cell, here.receiver).river())
+    return [(item, bounds(item)) for item in objects]
+
+
+@lru_cache(maxsize=1024)
+def _valley(nature: Nature, cell: Cell) -> Floats:
+    here = node(nature, cell)
+    terraces = _Reach(nature, cell, here.receiver).valley() if here.receiver else []
+    if radius_m := _lake_radius_m(nature, cell):
         floor_m = here.height_m + BANK_M
-        valley.append(Terrace(*here.at, *here.at, floor_m, floor_m, radius_m, radius_m, VALLEY_SIDE_M))
-    if here.receiver and flow(nature, cell) >= RIVER_FLOW:
-        reach = _Reach(nature, cell, here.receiver)
-        valley += reach.valley()
-        if here.height_m > MOUTH_M:
-            objects.append(reach.river())
-    return Waters(tuple(objects), tuple(bounds(item) for item in objects), tuple(valley))
+        terraces.append(Terrace(*here.at, *here.at, floor_m, floor_m, radius_m, radius_m, VALLEY_SIDE_M))
+    return as_rows(terraces)
 
 
 def _lake_radius_m(nature: Nature, cell: Cell) -> float:
@@ -122,10 +121,10 @@ def _course(nature: Nature, cell: Cell) -> Floats:
     return np.subtract(after, before) / math.dist(after, before)
 
 
+@lru_cache(maxsize=1024)
 def _source(nature: Nature, cell: Cell) -> Cell:
-    while upstream := main_donor(nature, cell):
-        cell = upstream
-    return cell
+    upstream = main_donor(nature, cell)
+    return _source(nature, upstream) if upstream else cell
 
 
 class _Reach:
@@ -147,7 +146,7 @@ class _Reach:
             width_m if main_donor(nature, cell) else SOURCE_WIDTH_M,
             river_width_m(nature, receiver) if carries_on else width_m,
         )
-        self.swells = carries_on
+        self.bend_m = between(-BEND, BEND, nature.seed, "bend", cell) * self.length_m
         self.heights_m = (start.height_m, end.height_m)
         # The water lies level as far as the shore of a lake at either end.
         self.falls = (
@@ -155,43 +154,45 @@ class _Reach:
             max(0.5, 1 - _lake_radius_m(nature, receiver) / self.length_m),
         )
         gradient = (start.height_m - end.height_m) / self.length_m
-        self.swing_m = (15 + 1.25 * width_m) / (1 + 14 * gradient)
-        self.wavelength_m = 105 + 7.5 * width_m
+        self.swing_m = (20 + 1.3 * width_m) / (1 + 11 * gradient)
+        self.wavelength_m = 115 + 8 * width_m
 
     def river(self) -> WorldObject:
         shares = np.linspace(0, 1, round(1.25 * self.length_m / POINT_SPACING_M))
         profile_m = self._profile_m(shares)
         count = int(np.count_nonzero(profile_m > MOUTH_M)) + 1
-        growth = ramp(shares, 0.5, 1) if self.swells and self.widths_m[0] > SOURCE_WIDTH_M else shares
-        widths_m = np.interp(growth, (0, 1), self.widths_m)[:count]
+        widths_m = np.interp(shares, (0, 1), self.widths_m)[:count]
         return line(
             "river",
             self.cell,
-            self._meanders(shares)[:count].tolist(),
+            self._meanders(shares)[:count],
             river_name(self.nature.seed, _source(self.nature, self.cell)),
             width=round(float(widths_m[widths_m.size // 2]), 1),
-            widths=centimetres(widths_m.tolist()),
-            levels=centimetres(np.maximum(profile_m[:count], 0).tolist()),
+            widths=centimetres(widths_m),
+            levels=centimetres(np.maximum(profile_m[:count], 0)),
         )
 
     def valley(self) -> list[Terrace]:
         shares = np.linspace(0, 1, _VALLEY_LEGS + 1)
         points, floors_m = self._axis(shares)[0].tolist(), (self._profile_m(shares) + BANK_M).tolist()
-        flat_m = 0.9 * self.swing_m + max(self.widths_m) / 2
+        flat_m = 0.8 * self.swing_m + max(self.widths_m) / 2
         return [
-            Terrace(*points[leg], *points[leg + 1], floors_m[leg], floors_m[leg + 1], flat_m, 0, VALLEY_SIDE_M)  # type: ignore[call-arg]
-            for leg in range(_VALLEY_LEGS)
+            Terrace(x0, y0, x1, y1, upper_m, lower_m, flat_m, 0, VALLEY_SIDE_M)
+            for ((x0, y0), (x1, y1)), (upper_m, lower_m) in zip(pairwise(points), pairwise(floors_m), strict=True)
         ]
 
     def _profile_m(self, shares: Floats) -> Floats:
         return np.asarray(np.interp(shares, self.falls, self.heights_m))
 
     def _axis(self, shares: Floats) -> tuple[Floats, Floats]:
-        """Points of the valley's Bézier curve, and its direction at each."""
+        """Points of the valley's curve, a bowed Bézier, and its direction at each."""
         done, left = shares[:, None], 1 - shares[:, None]
         a, b, c, d = self.controls - self.controls[0]
         points = 3 * left**2 * done * b + 3 * left * done**2 * c + done**3 * d
         tangents = left**2 * (b - a) + 2 * left * done * (c - b) + done**2 * (d - c)
+        sideways = d[::-1] * (-1, 1) * self.bend_m / self.length_m
+        points += sideways * np.sin(math.pi * done) ** 2
+        tangents += sideways * np.sin(math.tau * done) * math.pi / 3
         return points + self.controls[0], tangents / np.hypot(tangents[:, :1], tangents[:, 1:])
 
     def _meanders(self, shares: Floats) -> Floats:
@@ -199,8 +200,8 @@ class _Reach:
         points, ahead = self._axis(shares)
         seed, along_m = derive(self.nature.seed, "meander", self.cell), shares * self.length_m
         drift, vigour = (noise(seed + part, along_m, shares, 1.4 * self.wavelength_m) for part in range(2))
-        phase = math.tau * (along_m / self.wavelength_m + 0.6 * drift + roll(seed))
-        swing_m = self.swing_m * np.clip(0.68 + 0.8 * vigour, 0.15, 1) * ramp(np.minimum(shares, 1 - shares), 0, 0.2)
+        phase = math.tau * (along_m / self.wavelength_m + 0.55 * drift + roll(seed))
+        swing_m = self.swing_m * np.clip(0.62 + 0.7 * vigour, 0.25, 1) * ramp(np.minimum(shares, 1 - shares), 0, 0.14)
         # Moving along the axis at twice the pace rounds a sine's crests into loops.
-        across, along = np.sin(phase) * swing_m, -0.22 * np.sin(2 * phase) * swing_m
+        across, along = np.sin(phase) * swing_m, -0.17 * np.sin(2 * phase) * swing_m
         return np.asarray(points + across[:, None] * ahead[:, ::-1] * (-1, 1) + along[:, None] * ahead)

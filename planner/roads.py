@@ -10,7 +10,7 @@ import numpy as np
 from planner.bridges import bridged
 from planner.country import Country
 from planner.network import LANE_WIDTH_M, SIDES
-from planner.noise import Floats
+from planner.noise import Floats, ramp
 from planner.plans import RoadCrossing, Transport
 from planner.routing import FORBIDDEN, Router, distances_m, graded, ground_toil, resampled, smoothed
 from planner.sites import Charter, whim
@@ -29,6 +29,7 @@ JUNCTION_BERTH_M = 26
 """No junction lies this near to a river or to the end of a road."""
 FORK_TOIL = 0.55
 """The cost of joining a road, for each metre still to go to a settlement. It draws roads into villages."""
+WANDER = 2.2
 _HEADING_STEP = 15
 
 
@@ -87,7 +88,7 @@ def _is_open(ground: Survey, charter: Charter, heading: float) -> bool:
 
 def _toil(country: Country, ground: Survey, charters: Sequence[Charter], clear_m: Floats) -> Floats:
     # The whim stands for whatever makes a real road wander over level land.
-    toil = ground_toil(ground) + 0.9 * (0.8 + np.clip(whim(ground, country.nature.seed, "roads"), -0.8, 0.8))
+    toil = ground_toil(ground) + WANDER * ramp(whim(ground, country.nature.seed, "roads"), -0.6, 0.6)
     shunned = clear_m < VERGE_M
     if not country.nature.blank:
         from_origin_m = ground.distance_m(ORIGIN)
@@ -148,14 +149,14 @@ class _RoadLayer:
                 ground_m[index] = port.height_m
             if port.charter:
                 self._roads.entrances[port.charter.id].append(port.heading)
-        heights_m = centimetres(graded(points, ground_m).tolist())
+        heights_m = centimetres(graded(points, ground_m))
         region = self._ground.region
-        road = line("road", region, points.tolist(), width=width_m, material=self._surface, heights=heights_m)
+        road = line("road", region, points, width=width_m, material=self._surface, heights=heights_m)
         self._roads.objects.append(road)
         material = "wood" if self._surface == "dirt" else "stone"
         for first in spans:
             level_m = max(heights_m[first : first + 2])
-            ends = points[first : first + 2].tolist()
+            ends = points[first : first + 2]
             self._roads.objects.append(line("bridge", region, ends, width=width_m, material=material, level=level_m))
         if len(end.tail) == 1:
             self._roads.forks.append(end.tail[0])

@@ -18,7 +18,7 @@ from planner.rivers import river_width_m, waters
 from planner.sites import RADIUS_M
 from planner.survey import survey
 from world_record.catalogue import Biome
-from world_record.geometry import REGION_M, Cell, Point, cell_of, heading_to, project_on_path, step
+from world_record.geometry import REGION_M, Box, Cell, Point, cell_of, heading_to, project_on_path, step
 from world_record.recipe import Recipe
 
 ORIGIN = (0.0, 0.0)
@@ -33,7 +33,7 @@ _GENTLE_M = 6.0
 """How much the ground may rise and fall across the meadow."""
 _LOWEST_M = 5
 _WELCOMING: dict[str, set[Biome]] = {
-    "temperate": {"grassland", "forest"},
+    "temperate": {"grassland"},
     "cold": {"taiga", "tundra"},
     "hot": {"savanna", "jungle"},
     "dry": {"savanna", "desert"},
@@ -72,7 +72,7 @@ def _riverside_meadows(nature: Nature) -> Iterator[Point]:
             continue
         if not RIVER_WIDTHS_M[0] <= river_width_m(nature, cell) <= RIVER_WIDTHS_M[1]:
             continue
-        river, *lake = reversed(waters(nature, cell).objects)
+        river, *lake = reversed(waters(nature, cell))
         path = river.path or ()
         for turn in () if lake else (90, -90):
             heading = heading_to(path[0], path[-1]) + turn
@@ -108,7 +108,7 @@ def _with_village(nature: Nature) -> Start | None:
 def _river_is_nearest(country: Country) -> bool:
     """Whether the water near the origin is one river of the right width, with no tributary or lake to confuse it."""
     names = set()
-    for water in survey(country, (0, 0)).waters:
+    for water in country.waters(Box.around(ORIGIN, 2 * RIVER_DISTANCE_M)):
         distance_m = math.dist(ORIGIN, project_on_path(ORIGIN, water.path)[0] if water.path else water.at)
         if distance_m - (water.radius or 0) < 2 * RIVER_DISTANCE_M:
             names.add(water.name)

@@ -73,7 +73,7 @@ class Survey:
         return self.point(int(np.where(allowed, np.round(score, 6), -np.inf).argmax())) if allowed.any() else None
 
     def gap_to(self, points: Floats) -> Floats:
-        return _nearest(self.xs, self.ys, points)[0]
+        return _nearest(self.xs, self.ys, points)[0] if len(points) else np.full(self.xs.shape, FAR_M)
 
 
 def survey(country: Country, region: Cell) -> Survey:

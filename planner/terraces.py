@@ -9,7 +9,7 @@ from numba import njit
 from planner.noise import Floats, ramp
 
 SHORTEST_SIDE_M = 110.0
-SIDE_M_PER_M = 5.0
+SIDE_M_PER_M = 8.0
 """How far a terrace's side spreads for each metre that it must climb."""
 FAR_M = 200.0
 
@@ -53,11 +53,11 @@ def terraced(rows: Floats, xs: Floats, ys: Floats, height_m: Floats, fray: Float
         rows[:, [1, 3]].max(axis=1) + reach_m > ys.min()
     )
     climbed, floor_m, gap_m = _nearest_floors(rows[near], xs, ys, height_m)
-    lowness = 1 - ramp((climbed - 0.22 * fray) / (1 - 0.4 * fray), 0, 1)
+    lowness = 1 - ramp((climbed - 0.16 * fray) / (1 - 0.5 * fray), 0, 1)
     return Terraced(height_m + (floor_m - height_m) * lowness, lowness, gap_m)
 
 
-@njit(cache=True, nogil=True)  # type: ignore[untyped-decorator]
+@njit(cache=True, nogil=True)
 def _nearest_floors(rows: Floats, xs: Floats, ys: Floats, height_m: Floats) -> tuple[Floats, Floats, Floats]:
     """For each point: the share of a side that it has climbed, the floor below it, and its gap to that floor."""
     climbed, floor_m, gap_m = np.ones(xs.size), np.zeros(xs.size), np.zeros(xs.size) + FAR_M

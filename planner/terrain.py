@@ -62,7 +62,7 @@ def _paint(terrain: Terrain, nature: Nature, paint: PlanRegion, held: NDArray[np
     code = np.full(xs.size, BIOME_CODES[biome], np.uint8)
     wooded = paint.land_use == "woodland" or (biome in _WOODED and paint.land_use in (None, "wilderness"))
     clearings = ramp(nature.field("patches", xs, ys, 110, 3, 0.62), -0.42, -0.28)
-    wanted = (*_WEATHER[biome], tree_cover(code, clearings * wooded))
+    wanted: tuple[float | Floats, ...] = (*_WEATHER[biome], tree_cover(code, clearings * wooded))
     for values, target in zip((terrain.temperature_c, terrain.moisture, terrain.tree_cover), wanted, strict=True):
         values[held] += (target - values[held]) * share
     terrain.biome[held[share > 0.5]] = BIOME_CODES[biome]

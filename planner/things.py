@@ -2,8 +2,10 @@
 
 import math
 import re
-from collections.abc import Iterable
 from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from planner.chance import digest
 from world_record.features import WorldObject
@@ -26,12 +28,12 @@ def owner_of(object_id: str) -> tuple[str, Cell] | None:
     return match[1], (int(match[2]), int(match[3]))
 
 
-def centimetres(values: Iterable[float]) -> list[float]:
+def centimetres(values: ArrayLike) -> list[Any]:
     """Rounded, so that digests do not depend on a machine's last bits."""
-    return [round(float(value), 2) + 0.0 for value in values]
+    return list((np.round(np.asarray(values, float), 2) + 0.0).tolist())
 
 
-def spot(point: Iterable[float]) -> Point:
+def spot(point: Point) -> Point:
     x, y = centimetres(point)
     return x, y
 
@@ -45,10 +47,8 @@ def placed(
     )
 
 
-def line(
-    kind: str, owner: Cell, points: Iterable[Iterable[float]], name: str | None = None, **attributes: Any
-) -> WorldObject:
-    path = tuple(spot(point) for point in points)
+def line(kind: str, owner: Cell, points: ArrayLike, name: str | None = None, **attributes: Any) -> WorldObject:
+    path = tuple((x, y) for x, y in centimetres(points))
     at = spot(path_middle(path))
     return WorldObject(id=planned_id(kind, owner, path), kind=kind, name=name, at=at, path=path, attributes=attributes)
 

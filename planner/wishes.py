@@ -136,7 +136,7 @@ class _Prospector:
         at_sea = 300.0 * (self.natural.heights_m(xs, ys) < DRY_M)
         match self.edit.kind:
             case "forest":
-                return at_sea + 1000.0 * (water_gap_m < -self.radius_m)
+                return np.asarray(at_sea + 1000.0 * (water_gap_m < -self.radius_m))
             case "mountain":
                 return np.asarray(3 * np.maximum(-water_gap_m, 0))
             case "lake":
