@@ -3,6 +3,8 @@ import itertools
 import psycopg
 import pytest
 
+import worldwright
+from assistant.decision import Decision
 from tests.postgres import running_server
 from world_record.catalogue import KINDS
 
@@ -41,3 +43,42 @@ def _own_data_and_catalogue(tmp_path, monkeypatch):
     for name in KINDS.keys() - built_in.keys():
         del KINDS[name]
     KINDS.update(built_in)
+
+
+@pytest.fixture
+def studio(sqlite_url):
+    with worldwright.Studio(sqlite_url) as studio:
+        yield studio
+
+
+@pytest.fixture
+def meadow(studio):
+    """A blank world."""
+    return studio.create("Meadow", seed=1, preset="blank")
+
+
+class ScriptedModel:
+    """Stands where the model would. It knows a few sentences, and counts what it is asked."""
+
+    def __init__(self):
+        self.heard = []
+        self.while_thinking = lambda: None
+        self.script = {
+            "build a tower here": [("create", ""), ("thing", "a tower"), ("place.at", "here")],
+            "paint it red": [("change", ""), ("target", "it"), ("look", "red")],
+            "remove the tower": [("remove", ""), ("target", "the tower")],
+            "undo": [("undo", "")],
+            "done": [],
+        }
+
+    def decide(self, text, memory=None):
+        self.heard.append(text)
+        self.while_thinking()
+        return Decision.from_labels(self.script[text])
+
+
+@pytest.fixture
+def scripted_model(monkeypatch):
+    model = ScriptedModel()
+    monkeypatch.setattr("assistant.gateway.Gateway.decide", model.decide)
+    return model

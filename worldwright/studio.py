@@ -71,7 +71,7 @@ class Studio:
 
     def warm_up_model(self) -> None:
         """Fetches and loads the model now, rather than at the first command."""
-        self._services.gateway().warm_up()
+        self._services.gateway.warm_up()
 
     def create(
         self,
@@ -96,7 +96,7 @@ class Studio:
         ticket = Ticket.of("", idempotency_key, name, seed, preset, chosen, prompt)
         store = self._services.store
         if prompt and not store.first_answer(ticket):
-            chosen = self._services.gateway().imagine(prompt).model_dump() | chosen
+            chosen = self._services.gateway.imagine(prompt).model_dump() | chosen
         return World(self._services, store.create(name, recipe.model_copy(update={"brief": Brief(**chosen)}), ticket))
 
     def get(self, world_id: str) -> World:

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any, Literal, TypedDict, Unpack
 
-from compiler.tile import Tile
 from pydantic import TypeAdapter
 
 from assistant.results import Context
+from compiler.tile import Tile
 from planner.plans import RegionPlan
 from world_record.edits import Edit, edit_json
 from world_record.errors import InputError
@@ -87,7 +87,7 @@ class World:
         cause = _cause(text, terms)
 
         def understand(world: WorldRow) -> Propose:
-            gateway = self._services.gateway()
+            gateway = self._services.gateway
             decision = gateway.decide(text, recall(self._store, world, context))
             told = cause.model_copy(
                 update={"context": given, "model": gateway.model, "decision": decision.model_dump(mode="json")}
@@ -155,8 +155,8 @@ class World:
 
     def tile(self, tx: int, ty: int, **when: Unpack[When]) -> Tile:
         with checking("tile"):
-            tx, ty = inputs.TILE.validate_python((tx, ty))
-        return self.land(**when).tile(tx, ty)
+            tile = inputs.TILE.validate_python((tx, ty))
+        return self._services.tile(self.land(**when), tile)
 
     def map(
         self,
