@@ -5,7 +5,17 @@ from collections.abc import Callable, Iterable
 
 from world_record.catalogue import KINDS
 from world_record.edits import LevelGround
-from world_record.features import Change, Feature, FeatureSource, Intent, Prefab, Removal, Stroke, WorldObject, in_rank_order
+from world_record.features import (
+    Change,
+    Feature,
+    FeatureSource,
+    Intent,
+    Prefab,
+    Removal,
+    Stroke,
+    WorldObject,
+    in_rank_order,
+)
 from world_record.geometry import Box, Cell, path_boxes
 
 BLEND_M = 32

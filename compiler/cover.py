@@ -1,0 +1,81 @@
+"""What covers the finished ground: the biomes of woods and fields, crops, and road surfaces."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from compiler.bars import Bars
+from compiler.blobs import Blob
+from compiler.fields import Parcels, Patchwork
+from compiler.points import Indexes
+from compiler.surface import Cover, Surface
+from compiler.traits import WOOD_KINDS, is_park, number, radius_of, seed_of
+from planner.climate import BIOME_CODES
+from planner.noise import Floats, noise, ramp
+from world_record.features import WorldObject
+
+VERGE_M = 1.5
+"""Crops stop this far from a road, and twice as far from water."""
+CLEARINGS_FROM_M = 70
+"""The radius from which a forest has clearings."""
+PARK_COVER = 0.4
+TOWN_EDGE_M = 14
+FARMLAND, GRASSLAND = BIOME_CODES["farmland"], BIOME_CODES["grassland"]
+WOODED_BIOMES = [BIOME_CODES[biome] for biome in ("forest", "jungle")]
+
+
+def cover_areas(ground: Surface, areas: Sequence[WorldObject]) -> None:
+    """Lays each area over those of lower precedence, and gives each point to the one on top."""
+    open_farmland = np.flatnonzero(ground.biome == FARMLAND)
+    if open_farmland.size:
+        _sow(ground, Patchwork.endless().parcels(ground.points, open_farmland))
+    for index, area in enumerate(areas):
+        if area.kind in WOOD_KINDS:
+            taken = _plant(ground, area)
+        elif area.kind == "field":
+            taken = _sow(ground, Patchwork.of(area).parcels(ground.points))
+        else:
+            taken = _settle(ground, area)
+        ground.area[taken] = index
+
+
+def surface_roads(ground: Surface, roads: Bars) -> None:
+    near = roads.near(ground.points, VERGE_M)
+    _unsow(ground, near.points)
+    ground.cover[near.points[(near.gap_m <= 0) & ~ground.wet[near.points]]] = Cover.ROAD
+
+
+def _plant(ground: Surface, forest: WorldObject) -> Indexes:
+    inside, radius_m = Blob.of(forest).near(ground.points), radius_of(forest)
+    _unsow(ground, inside.points)
+    ground.biome[inside.points] = GRASSLAND if is_park(forest) else BIOME_CODES["forest"]
+    canopy: Floats = 0.55 + 0.45 * ramp(inside.gap_m, 0, -min(16, radius_m / 5))
+    if radius_m >= CLEARINGS_FROM_M:
+        xs, ys = ground.points.xs[inside.points] - forest.at[0], ground.points.ys[inside.points] - forest.at[1]
+        canopy *= ramp(noise(seed_of(forest), xs, ys, 95, 2), 0.44, 0.32)
+    ground.tree_cover[inside.points] = canopy * number(forest, "density", PARK_COVER if is_park(forest) else 1, 0, 1)
+    return inside.points
+
+
+def _sow(ground: Surface, parcels: Parcels) -> Indexes:
+    ground.biome[parcels.points] = FARMLAND
+    ground.tree_cover[parcels.points] = 0
+    _unsow(ground, parcels.points)
+    crop = parcels.points[parcels.inset_m > 0]
+    free = (ground.cover[crop] == Cover.NATURAL) & (ground.shore_m[crop] > 2 * VERGE_M) & ~ground.wet[crop]
+    ground.cover[crop[free]] = Cover.CROP
+    return parcels.points
+
+
+def _unsow(ground: Surface, points: Indexes) -> None:
+    ground.cover[points[ground.cover[points] == Cover.CROP]] = Cover.NATURAL
+
+
+def _settle(ground: Surface, settlement: WorldObject) -> Indexes:
+    """A settlement stands on open ground: it clears the woods and fields that were there."""
+    near = Blob(settlement.at, radius_of(settlement), seed=0, wander=0).near(ground.points, TOWN_EDGE_M)
+    ground.tree_cover[near.points] *= ramp(near.gap_m, 0, TOWN_EDGE_M)
+    inside = near.points[near.gap_m <= 0]
+    _unsow(ground, inside)
+    ground.biome[inside[np.isin(ground.biome[inside], [*WOODED_BIOMES, FARMLAND])]] = GRASSLAND
+    return inside

@@ -1,0 +1,53 @@
+"""Which generated buildings, inhabitants and garden trees give way to the other things around them."""
+
+from collections.abc import Sequence
+
+from compiler.outlines import Obstacles, footprints
+from compiler.traits import WOOD_KINDS, is_greenery, is_overhead, precedence, radius_of
+from world_record.catalogue import KINDS
+from world_record.features import WorldObject
+from world_record.reach import SETTLEMENT_KINDS, WATER_KINDS
+
+CLEARANCE_M = 0.4
+LONGEST_PROBE_M = 22
+"""A building with a longer diagonal, such as a castle, gives way only to what covers its middle. Otherwise an edit at
+one corner would change the ground at the other, beyond the edit's reach."""
+CASTLE_PROBE_M = 6
+SMALL_M2 = 10
+"""Anything smaller can be put on or in a building without displacing it."""
+
+
+def standing(generated: Sequence[WorldObject], others: Sequence[WorldObject]) -> list[WorldObject]:
+    """Those of the generated, placed objects that none of the others displaces."""
+    obstacles = Obstacles([other for other in others if _takes_ground(other)])
+    areas = {other.id: other for other in others if other.family == "area"}
+    hits = obstacles.hits(footprints(generated, LONGEST_PROBE_M, CASTLE_PROBE_M), CLEARANCE_M)
+    displaced = {
+        index
+        for obstacle, index in hits.T.tolist()
+        if _displaces(obstacles.items[obstacle], generated[index], areas.get(generated[index].parent or ""))
+    }
+    return [item for index, item in enumerate(generated) if index not in displaced]
+
+
+def _takes_ground(item: WorldObject) -> bool:
+    if item.family == "area":
+        return item.kind in WOOD_KINDS or item.kind in SETTLEMENT_KINDS or item.kind in ("field", "lake", "pit")
+    return item.family != "creature" and not is_overhead(item)
+
+
+def _displaces(obstacle: WorldObject, item: WorldObject, home: WorldObject | None) -> bool:
+    if item.parent is not None and item.parent in (obstacle.parent, obstacle.id):
+        return False
+    if obstacle.kind in WATER_KINDS or obstacle.kind == "pit":
+        return True
+    if obstacle.family == "area":
+        # A park or a field is cut out of a town, but a wood planted over all of it leaves the houses standing.
+        fits = obstacle.kind in SETTLEMENT_KINDS or (home is not None and radius_of(obstacle) < radius_of(home))
+        return fits and obstacle.parent is None and (home is None or precedence(obstacle) > precedence(home))
+    if obstacle.family == "line":
+        passable = obstacle.kind in ("road", "bridge", "dock")
+        return not (passable and (item.family == "creature" or not KINDS[item.kind].solid))
+    if item.family == "creature" or is_greenery(item):
+        return KINDS[obstacle.kind].solid and not (obstacle.origin and is_greenery(obstacle))
+    return obstacle.size("width") * obstacle.size("length") >= SMALL_M2 and not is_greenery(obstacle)

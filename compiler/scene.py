@@ -1,0 +1,136 @@
+"""A scene: all that bears on one place, stored or generated, after pins, removals and making way."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from compiler.making_way import standing
+from compiler.points import Points
+from compiler.sources import Sources, fingerprint
+from compiler.surface import SEA_LEVEL_M
+from compiler.terrain import Terrain
+from compiler.traits import WOOD_KINDS, is_building, precedence
+from world_record.features import Feature, FeatureType, Stroke, WorldObject, in_rank_order
+from world_record.geometry import REGION_M, Box
+from world_record.reach import (
+    BLEND_M,
+    DECK_KINDS,
+    SETTLEMENT_KINDS,
+    WATER_KINDS,
+    hull,
+    is_creature,
+    is_landform,
+    origin_of,
+    reach,
+    takes_its_level_from_the_ground,
+)
+
+AREA_KINDS = WOOD_KINDS | SETTLEMENT_KINDS | {"field"}
+"""The areas that have a ground cover."""
+STORED_TYPES: tuple[FeatureType, ...] = ("object", "removal", "stroke")
+CELL_MARGIN_M = 3
+"""Holds the cell round a point, and the plants that can block it."""
+
+
+class Scene:
+    """Exact inside its windows. Making one reads the record; nothing is planned until its things are asked for."""
+
+    def __init__(self, sources: Sources, windows: Sequence[Box], stored: Sequence[Feature], *, creatures: bool) -> None:
+        self.sources, self.windows, self._has_creatures = sources, windows, creatures
+        self.stored = [feature for feature in stored if creatures or not is_creature(feature)]
+        self.box = hull(windows)
+
+    @classmethod
+    def of(cls, sources: Sources, box: Box, *, creatures: bool) -> Self:
+        stored = sources.features.touching(box, STORED_TYPES)
+        near = [feature for feature in stored if any(part.touches(box) for part in reach(feature))]
+        return cls(sources, [box], near, creatures=creatures)
+
+    @classmethod
+    def around(cls, sources: Sources, points: Points) -> Self:
+        """For points that may be far apart: one window on each region that holds any."""
+        places = np.column_stack([points.xs, points.ys])
+        regions, region_of = np.unique(np.floor(places / REGION_M), axis=0, return_inverse=True)
+        low, high = np.full(regions.shape, np.inf), np.full(regions.shape, -np.inf)
+        np.minimum.at(low, region_of.ravel(), places)
+        np.maximum.at(high, region_of.ravel(), places)
+        windows = [Box(*edges).grown(CELL_MARGIN_M) for edges in np.hstack([low, high]).tolist()]
+        stored = sources.features.touching(hull(windows), STORED_TYPES)
+        near = [item for item in stored if any(points.within(part.grown(CELL_MARGIN_M)).size for part in reach(item))]
+        return cls(sources, windows, near, creatures=False)
+
+    @cached_property
+    def key(self) -> bytes:
+        """A digest of the scene's inputs: equal keys, equal scenes, in any world and at any version."""
+        footings = [self.sources.footing(item) for item in self._made if takes_its_level_from_the_ground(item)]
+        plans = self.sources.planner.key(self.box.grown(BLEND_M))
+        return fingerprint(self.stored, self.windows, plans, footings, sorted(self.replaced))
+
+    @cached_property
+    def replaced(self) -> set[str]:
+        """The ids of generated objects that the record has pinned or removed."""
+        replaced = {feature.id for feature in self.stored}
+        # Resizing a settlement moves its members away from the origins under which their pins are indexed.
+        for settlement in (item for item in self._made if item.kind in SETTLEMENT_KINDS):
+            if children := {child.id for child in self.sources.features.children(settlement.id)}:
+                replaced |= children & {member.id for member in self._laid_out(settlement)}
+        return replaced
+
+    @cached_property
+    def outline(self) -> list[WorldObject]:
+        """The stored and the planned objects, without the members of areas."""
+        planned = self.sources.planned(window.grown(BLEND_M) for window in self.windows)
+        stored = {feature.id for feature in self.stored}
+        return [*self._made, *in_rank_order(item for item in planned if item.id not in stored)]
+
+    @cached_property
+    def things(self) -> list[WorldObject]:
+        """Every object but the scattered plants, stones and wildlife. Stored ones come first."""
+        settlements = [item for item in self.outline if item.kind in SETTLEMENT_KINDS]
+        members = [member for area in settlements for member in self._laid_out(area) if member.id not in self.replaced]
+        generated = [*self.outline[len(self._made) :], *members]
+        fixed = [*self._made, *(item for item in generated if item.family in ("line", "area"))]
+        placed = standing([item for item in generated if item.family in ("placed", "creature")], fixed)
+        return [*fixed, *self._above_the_sea(placed)]
+
+    @cached_property
+    def terrain(self) -> Terrain:
+        return self.terrain_of(self.things)
+
+    def terrain_of(self, things: Sequence[WorldObject]) -> Terrain:
+        things = in_rank_order(things)
+        return Terrain(
+            self.sources.planner,
+            self.box,
+            landforms=self._landforms,
+            roads=[item for item in things if item.kind == "road"],
+            buildings=[item for item in things if is_building(item)],
+            waters=[self.sources.water(item) for item in things if item.kind in WATER_KINDS],
+            decks=[self.sources.deck(item) for item in things if item.kind in DECK_KINDS],
+            areas=sorted((item for item in things if item.kind in AREA_KINDS), key=precedence),
+        )
+
+    @cached_property
+    def _made(self) -> list[WorldObject]:
+        return [feature for feature in self.stored if isinstance(feature, WorldObject)]
+
+    @cached_property
+    def _landforms(self) -> list[WorldObject | Stroke]:
+        floors = [item for item in self._made if is_building(item) and takes_its_level_from_the_ground(item)]
+        return self.sources.landforms(
+            [*self.stored, *(lower for item in floors for lower in self.sources.supports(item))]
+        )
+
+    def _laid_out(self, settlement: WorldObject) -> list[WorldObject]:
+        near = [window for window in self.windows if window.touches(origin_of(settlement))]
+        members = self.sources.layout(settlement).reaching(hull(near)) if near else []
+        return [member for member in members if self._has_creatures or not is_creature(member)]
+
+    def _above_the_sea(self, placed: list[WorldObject]) -> list[WorldObject]:
+        if not (placed and any(map(is_landform, self.stored))):
+            return placed
+        terrain = Terrain(self.sources.planner, self.box, self._landforms)
+        heights_m = terrain.bedrock(Points.of([item.at for item in placed])).height_m
+        return [item for item, height_m in zip(placed, heights_m, strict=True) if height_m >= SEA_LEVEL_M]

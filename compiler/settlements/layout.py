@@ -1,0 +1,50 @@
+"""A whole settlement, laid out from its id, its size and the ground that it was founded on."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from compiler.settlements.buildings import civic_members, field_members, garden_members, house_members
+from compiler.settlements.people import inhabitants
+from compiler.settlements.plots import Room, frontage
+from compiler.settlements.site import Site
+from compiler.settlements.streets import plan_streets, street_members
+from compiler.settlements.walls import wall_line, wall_members
+from compiler.terrain import Terrain
+from world_record.features import WorldObject
+from world_record.geometry import Box, path_length
+
+FRONTAGE_STEP_M = 2.5
+MOST_PLOTS_TRIED = 5_000
+MEMBER_BYTES = 1_500
+
+
+class Layout:
+    def __init__(self, members: Sequence[WorldObject]) -> None:
+        self.members = {member.id: member for member in members}
+        self._in_order = members
+        self._origins = np.array([member.origin for member in members]).reshape(-1, 4)
+        self.nbytes = MEMBER_BYTES * (len(members) + 1)
+
+    def reaching(self, box: Box) -> list[WorldObject]:
+        """The members that can change anything in the box."""
+        west, south, east, north = self._origins.T
+        near = (west <= box.x1) & (east >= box.x0) & (south <= box.y1) & (north >= box.y0)
+        return [self._in_order[index] for index in np.flatnonzero(near)]
+
+
+def lay_out(area: WorldObject, terrain: Terrain) -> Layout:
+    site = Site.of(area, terrain)
+    streets = plan_streets(site)
+    wall = wall_line(site) if site.walled else None
+    kerb_m = 2 * sum(path_length(street.line.tolist()) for street in streets)
+    room, front = Room(site, streets, wall), frontage(streets, max(FRONTAGE_STEP_M, kerb_m / MOST_PLOTS_TRIED))
+    members = [
+        *street_members(site, streets),
+        *(() if wall is None else wall_members(site, wall)),
+        *civic_members(site, room, front),
+        *house_members(site, room, front),
+        *field_members(site, room),
+        *garden_members(site, room),
+    ]
+    return Layout([*members, *inhabitants(site, members)])

@@ -1,0 +1,99 @@
+"""The ground of one place as a function of position. Tiles, single points and maps all sample this one function."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from compiler.bars import X0, X1, Y0, Y1, Bars, subdivided
+from compiler.cover import cover_areas, surface_roads
+from compiler.earthworks import SHOULDER_M, Deck, bed_roads, join_decks, level_floors
+from compiler.landforms import shape_landforms
+from compiler.points import Points
+from compiler.surface import Surface
+from compiler.traits import planned_list
+from compiler.waters import Water, carve_waters
+from planner.planner import Planner
+from world_record.features import Stroke, WorldObject
+from world_record.geometry import Box
+
+GRADE_STEP_M = 6
+WIDEST_GRADED_M = 12
+"""A wider road is a square or a yard, and lies on the ground as it is."""
+LEAST_HALF_M = 0.71
+"""Half a cell's diagonal: anything thinner could slip between the points of the grid."""
+
+
+@dataclass(frozen=True)
+class Terrain:
+    """Holds for points in `box`. Sequences are in the order in which they are applied."""
+
+    planner: Planner
+    box: Box
+    landforms: Sequence[WorldObject | Stroke] = ()
+    roads: Sequence[WorldObject] = ()
+    buildings: Sequence[WorldObject] = ()
+    waters: Sequence[Water] = ()
+    decks: Sequence[Deck] = ()
+    areas: Sequence[WorldObject] = ()
+
+    def bedrock(self, points: Points) -> Surface:
+        """The ground that things are built on."""
+        ground = Surface.natural(self.planner, points)
+        bed_roads(ground, self._planned_beds)
+        shape_landforms(ground, self.landforms)
+        return ground
+
+    def sample(self, points: Points) -> Surface:
+        """The finished ground. These are the stages of the terrain, in order."""
+        ground = self.bedrock(points)
+        level_floors(ground, self._floors)
+        bed_roads(ground, self._graded_beds)
+        carve_waters(ground, self.waters)
+        join_decks(ground, self.decks)
+        cover_areas(ground, self.areas)
+        surface_roads(ground, self.road_bars)
+        return ground
+
+    @cached_property
+    def road_bars(self) -> Bars:
+        return self._nearby(Bars.of_lines(self.roads, LEAST_HALF_M))
+
+    @cached_property
+    def _planned_beds(self) -> Bars:
+        profiles = ((road, planned_list(road, "heights")) for road in self.roads)
+        return Bars.joined(
+            Bars.along(np.array(road.path), road.size("width") / 2, np.array(heights))
+            for road, heights in profiles
+            if heights
+        )
+
+    @cached_property
+    def _graded_beds(self) -> Bars:
+        """A road without planned heights follows the ground along its middle."""
+        graded = (road for road in self.roads if road.size("width") <= WIDEST_GRADED_M)
+        beds = self._nearby(
+            Bars.joined(
+                Bars.along(subdivided(road.path, GRADE_STEP_M)[0], road.size("width") / 2)
+                for road in graded
+                if road.path and not planned_list(road, "heights")
+            )
+        )
+        if not len(beds):
+            return beds
+        ends = Points.of(np.vstack([beds.table[:, [X0, Y0]], beds.table[:, [X1, Y1]]]))
+        return beds.at_heights(*np.maximum(self.bedrock(ends).height_m, 0).reshape(2, -1))
+
+    @cached_property
+    def _floors(self) -> Bars:
+        floors = Bars.under(self.buildings)
+        if not len(floors):
+            return floors
+        # Road beds are left out: a large building's middle may be farther from them than this terrain can see.
+        middles = Surface.natural(self.planner, Points.of([building.at for building in self.buildings]))
+        shape_landforms(middles, self.landforms)
+        return floors.at_heights(middles.height_m, middles.height_m)
+
+    def _nearby(self, bars: Bars) -> Bars:
+        return bars.touching(self.box.grown(2 * SHOULDER_M))

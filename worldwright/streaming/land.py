@@ -1,0 +1,111 @@
+"""The land of one world at one version: tiles, ground, objects, routes and maps, all made on demand."""
+
+import math
+from collections.abc import Collection, Sequence
+
+from compiler import contents
+from compiler.ground import read_ground
+from compiler.outlines import touching
+from compiler.points import Points
+from compiler.road_course import road_course
+from compiler.scene import Scene
+from compiler.sources import Sources
+from compiler.tile import Tile, compile_tile, tile_scene
+from compiler.walking import find_walk
+from planner.climate import BIOMES
+from planner.planner import Planner
+from planner.plans import RegionPlan
+from world_record.errors import LimitError
+from world_record.features import FeatureSource, WorldObject
+from world_record.geometry import REGION_M, Box, Point
+from world_record.ground import Ground
+from world_record.recipe import Recipe
+from worldwright.streaming.caches import LandCaches
+
+MAX_REGIONS = 500
+"""How many regions one question may have planned."""
+MAX_LISTED_M2 = 2_400**2
+
+
+class Land:
+    """Cheap to make, and safe to share between threads. Its features must not change while it is in use."""
+
+    def __init__(self, recipe: Recipe, features: FeatureSource, caches: LandCaches) -> None:
+        self.planner = Planner(recipe, features.intents(), caches.deciders(recipe.decider))
+        self._caches = caches
+        self._sources = Sources(recipe, self.planner, features, caches)
+
+    def tile(self, tx: int, ty: int) -> Tile:
+        """Kept under a digest of its inputs, so versions and forks share every tile that they have not changed."""
+        scene = tile_scene(self._sources, (tx, ty))
+        return self._caches.remembered(("tile", scene.key), lambda: compile_tile(scene))
+
+    def has_tile(self, tx: int, ty: int) -> bool:
+        return self._caches.holds(("tile", tile_scene(self._sources, (tx, ty)).key))
+
+    def ground(self, points: Sequence[Point]) -> list[Ground]:
+        """Agrees with the tiles, and compiles none."""
+        if not points:
+            return []
+        places = Points.of(points)
+        scene = Scene.around(self._sources, places)
+        self._allow(len(scene.windows), "the points lie in")
+        readings = zip(*(values.tolist() for values in read_ground(scene, places)), strict=True)
+        return [
+            Ground(height=height_m, water=depth_m, biome=BIOMES[biome], walkable=walkable)
+            for height_m, depth_m, biome, walkable in readings
+        ]
+
+    def objects(self, box: Box, kinds: Collection[str] | None = None) -> list[WorldObject]:
+        """Whatever touches the box, in a stable order, the stored objects first."""
+        return self._contents(box, kinds).objects()
+
+    def object_page(
+        self, box: Box, kinds: Collection[str] | None, start: int, count: int
+    ) -> tuple[list[WorldObject], bool]:
+        """A part of `objects`, and whether more follows."""
+        listed = self._contents(box, kinds)
+        return listed.objects(start, start + count), start + count < len(listed)
+
+    def landmarks(self, box: Box, kinds: Collection[str] | None = None) -> list[WorldObject]:
+        """The stored and planned objects that touch the box, without generated members, plants or wildlife."""
+        self._allow(_regions_in(box), "the box covers")
+        outline = Scene.of(self._sources, box, creatures=True).outline
+        return touching([item for item in outline if kinds is None or item.kind in kinds], box)
+
+    def find(self, object_id: str) -> WorldObject | None:
+        """A generated object comes with its `origin` set, ready to pin."""
+        return contents.find(self._sources, object_id)
+
+    def walk(self, start: Point, goal: Point) -> list[Point] | None:
+        """A way on foot to the goal or the nearest standing room beside it; None if the search finds none."""
+        return find_walk(start, goal, self.tile)
+
+    def road_between(self, start: Point, goal: Point) -> list[Point]:
+        """A course for a road that keeps to gentle slopes and clear of buildings and lakes; it may cross rivers."""
+        return road_course(self._sources, start, goal)
+
+    def region_plan(self, rx: int, ry: int) -> RegionPlan:
+        return self.planner.region_plan((rx, ry))
+
+    def picture(self, x: float, y: float, span: float, size: int, labels: bool = False) -> bytes:
+        """A map, as a PNG, of the square `span` metres wide around (x, y)."""
+        from renderer.map import draw_map
+
+        return draw_map(self._sources, (x, y), span, size, labels=labels)
+
+    def _contents(self, box: Box, kinds: Collection[str] | None) -> contents.Contents:
+        self._allow(_regions_in(box), "the box covers")
+        area_m2 = (box.x1 - box.x0) * (box.y1 - box.y0)
+        if area_m2 > MAX_LISTED_M2:
+            side_m = math.sqrt(MAX_LISTED_M2)
+            raise LimitError(f"the box holds {area_m2 / 1e6:,.1f} km²; list a square of {side_m:,.0f} m at most")
+        return contents.contents_of(self._sources, box, kinds)
+
+    def _allow(self, regions: int, asked: str) -> None:
+        if regions > MAX_REGIONS and not (self._sources.recipe.preset == "blank" and regions <= 20 * MAX_REGIONS):
+            raise LimitError(f"{asked} {regions:,} regions of {REGION_M:,} m; one request may plan {MAX_REGIONS}")
+
+
+def _regions_in(box: Box) -> int:
+    return math.ceil((box.x1 - box.x0) / REGION_M + 1) * math.ceil((box.y1 - box.y0) / REGION_M + 1)
