@@ -4,9 +4,9 @@ Verbs, roles and choices are closed. Phrases are the designer's own words, which
 """
 
 from collections.abc import Sequence
-from typing import Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import BaseModel, Field, model_validator
+from pydantic import BaseModel, Field, WithJsonSchema, model_validator
 
 ObjectVerb = Literal["create", "copy", "move", "turn", "change", "replace", "remove", "lock", "unlock"]
 GroundVerb = Literal["raise", "lower", "level", "dig", "fill", "cover", "reroll"]
@@ -53,7 +53,12 @@ WITHOUT_ACTIONS = {
 }
 
 MAX_ACTIONS = 12
-MAX_ARGUMENTS = 16
+MAX_ARGUMENTS = 24
+
+
+def _as_enum(tag: str) -> WithJsonSchema:
+    """Gemini knows `enum` but not `const`."""
+    return WithJsonSchema({"type": "string", "enum": [tag]})
 
 
 class Argument(BaseModel, frozen=True, extra="forbid"):
@@ -78,6 +83,9 @@ class Action(BaseModel, frozen=True, extra="forbid"):
     def having(self, *roles: Role) -> list[Argument]:
         return [argument for argument in self.arguments if argument.role in roles]
 
+    def with_arguments(self, arguments: list[Argument]) -> "Action":
+        return Action(verb=self.verb, arguments=arguments)
+
     def first(self, *roles: Role) -> Argument | None:
         return next(iter(self.having(*roles)), None)
 
@@ -88,7 +96,7 @@ class Action(BaseModel, frozen=True, extra="forbid"):
 class Act(BaseModel, frozen=True, extra="forbid"):
     """The designer wants something done or answered."""
 
-    type: Literal["act"]
+    type: Annotated[Literal["act"], _as_enum("act")]
     actions: list[Action]
 
     @model_validator(mode="after")
@@ -102,14 +110,14 @@ class Act(BaseModel, frozen=True, extra="forbid"):
 class Question(BaseModel, frozen=True, extra="forbid"):
     """The command is too vague to act on."""
 
-    type: Literal["question"]
+    type: Annotated[Literal["question"], _as_enum("question")]
     about: Doubt
 
 
 class Refusal(BaseModel, frozen=True, extra="forbid"):
     """Nothing should be done."""
 
-    type: Literal["refusal"]
+    type: Annotated[Literal["refusal"], _as_enum("refusal")]
     reason: Reason
 
 

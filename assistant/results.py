@@ -35,11 +35,21 @@ class Memory(BaseModel, frozen=True):
     actions: tuple[Action, ...] = ()
     """The last command, or the one that waits for an answer."""
     waiting: Literal["answer", "confirmation"] | None = None
+    context: Context = Context()
+    """What that command was said with, so that an answer does not take on a cursor that has since moved."""
     asked_about: str | None = None
     """The phrase that the open question is about."""
     options: tuple[Option, ...] = ()
+    chosen: dict[str, tuple[str, ...]] = {}
+    """The ids that earlier answers gave to the waiting command's phrases."""
+    confirmable: int = 0
+    """How many objects the designer was told that the waiting command changes."""
     focus: tuple[str, ...] = ()
     """The ids that "it" and "them" mean."""
+    earlier_focus: tuple[str, ...] = ()
+    """What they meant when the last command was said."""
+    version: int | None = None
+    """The version that the last command made, which a correction takes back."""
     last_move: Point | None = None
 
 

@@ -132,3 +132,55 @@ bear: {family: creature, look: {shape: beast, color: "#45301f"},
   width: 1, length: 2, height: 1.3, groups: [animal, monster], words: [grizzly]}
 goblin: {family: creature, look: {shape: person, color: "#5c9a36"},
   width: 0.5, length: 0.5, height: 1.2, groups: [monster], words: [orc, imp, hobgoblin]}
+
+# Solid shapes
+box: {family: placed, look: {shape: block, color: "#b5b2aa"}, groups: [shape], width: 2, length: 2, height: 2,
+  words: [cube, block, cuboid, rectanguloid, {platform: {width: 6, length: 6, height: 0.5}}, {slab: {width: 4, length: 4, height: 0.3}}]}
+cylinder: {family: placed, look: {shape: drum, color: "#b5b2aa"}, groups: [shape], width: 2, length: 2, height: 3,
+  words: [tube, drum, {disc: {width: 4, length: 4, height: 0.3}}, {disk: {width: 4, length: 4, height: 0.3}}]}
+sphere: {family: placed, look: {shape: dome, color: "#b5b2aa"}, groups: [shape], width: 2, length: 2, height: 2,
+  words: [ball, orb, globe]}
+cone: {family: placed, look: {shape: cone, color: "#b5b2aa"}, groups: [shape], width: 2, length: 2, height: 3, words: [spike]}
+pyramid: {family: placed, look: {shape: pyramid, color: "#cdb88a"}, groups: [shape], width: 8, length: 8, height: 6, words: [ziggurat]}
+arch: {family: placed, look: {shape: gate, color: "#b5b2aa"}, groups: [shape], width: 5, length: 1, height: 5, solid: false,
+  words: [archway]}
+stairs: {family: placed, look: {shape: steps, color: "#b5b2aa"}, groups: [shape], width: 2, length: 4, height: 3, solid: false,
+  words: [stair, staircase, stairway, steps, ramp]}
+
+# Props and ruins
+crate: {family: placed, look: {shape: block, color: "#a07c4c"}, groups: [prop], width: 1, length: 1, height: 1, material: wood, words: []}
+barrel: {family: placed, look: {shape: drum, color: "#7d5a36"}, groups: [prop], width: 0.8, length: 0.8, height: 1.1, material: wood,
+  words: [keg, cask]}
+chest: {family: placed, look: {shape: block, color: "#7a5230"}, groups: [prop], width: 1.1, length: 0.7, height: 0.7, material: wood,
+  words: [treasure chest, coffer, strongbox]}
+cart: {family: placed, look: {shape: block, color: "#8a6a48"}, groups: [prop], width: 1.6, length: 3, height: 1.4, material: wood,
+  words: [wagon, carriage, handcart, wheelbarrow]}
+bench: {family: placed, look: {shape: block, color: "#8a6a48"}, groups: [prop], width: 1.8, length: 0.5, height: 0.8, material: wood,
+  words: [seat, {chair: {width: 0.5}}, {stool: {width: 0.5, height: 0.5}}]}
+table: {family: placed, look: {shape: block, color: "#9a7850"}, groups: [prop], width: 2, length: 1, height: 0.8, material: wood,
+  words: [workbench, desk]}
+haystack: {family: placed, look: {shape: dome, color: "#d2b45a"}, groups: [prop], width: 2.5, length: 2.5, height: 2, material: thatch,
+  words: [hay bale, bale, hay]}
+log: {family: placed, look: {shape: block, color: "#6d4f32"}, groups: [prop], width: 0.6, length: 4, height: 0.6, material: wood,
+  words: [fallen tree, tree trunk, woodpile, {stump: {length: 0.6}}]}
+flag: {family: placed, look: {shape: post, color: "#b23a32"}, groups: [prop], width: 0.5, length: 0.5, height: 6, solid: false,
+  words: [banner, flagpole, pennant]}
+boat: {family: placed, look: {shape: boat, color: "#7d5a36"}, groups: [prop], width: 1.8, length: 5, height: 1, material: wood,
+  words: [rowing boat, rowboat, canoe, raft, {ship: {width: 6, length: 20, height: 8}}]}
+pillar: {family: placed, look: {shape: drum, color: "#c4c0b4"}, groups: [prop], width: 1, length: 1, height: 5, material: stone,
+  words: [column, {post: {width: 0.3, length: 0.3, height: 2}}, {pole: {width: 0.3, length: 0.3}}]}
+gravestone: {family: placed, look: {shape: block, color: "#8f9090"}, groups: [prop], width: 0.7, length: 0.3, height: 1, material: stone,
+  words: [grave, tombstone, headstone, tomb]}
+altar: {family: placed, look: {shape: block, color: "#c4c0b4"}, groups: [prop], width: 2, length: 1.2, height: 1.1, material: stone, words: []}
+ruin: {family: placed, look: {shape: ruin, color: "#8d8c82"}, groups: [prop], width: 9, length: 11, height: 4, material: stone,
+  words: [ruins, ruined tower, ruined house, ruined castle, ruined church, ruined temple]}
+rubble: {family: placed, look: {shape: stone, color: "#8d8c82"}, groups: [prop], width: 3, length: 3, height: 0.7, material: stone, solid: false,
+  words: [debris]}
+
+# Markers for the game, and areas that only hold other things
+spawn_point: {family: placed, look: {shape: post, color: "#36b5d8"}, width: 1, length: 1, height: 2, solid: false,
+  words: [spawn point, spawn, spawnpoint, spawner, player start, start point, respawn point, checkpoint]}
+trigger: {family: area, look: {shape: ring, color: "#e0a030"}, radius: 5, solid: false,
+  words: [trigger zone, trigger volume, trigger area, trigger box]}
+park: {family: area, look: {shape: ground, color: "#7fae5a"}, radius: 20, solid: false, words: [village green, lawn]}
+group: {family: area, look: {shape: ground, color: "#7fae5a"}, radius: 5, solid: false, words: []}

@@ -1,35 +1,37 @@
-"""Fetches the base model, once."""
+"""Fetches the pretrained models, once."""
 
 import os
 from pathlib import Path
 
 from assistant.errors import UNAVAILABLE, ModelError
 
-BASE_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
-FOLDER_VARIABLE = "WORLDWRIGHT_BASE_MODEL"
+LANGUAGE_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+ENCODER_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+FOLDER_VARIABLE = "WORLDWRIGHT_MODELS"
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 
 
-def base_model_files() -> dict[str, Path]:
-    """The base model's files by name: from the chosen folder, the Hugging Face cache, or a download with a progress bar."""
-    if folder := os.environ.get(FOLDER_VARIABLE):
-        if missing := [name for name in _FILES if not Path(folder, name).is_file()]:
-            raise ModelError(f"{FOLDER_VARIABLE} names a folder without {', '.join(missing)}.", UNAVAILABLE)
-        return {name: Path(folder, name) for name in _FILES}
-    return {name: _cached_or_downloaded(name) for name in _FILES}
+def model_files(model: str) -> dict[str, Path]:
+    """A model's files by name: from the chosen folder, the Hugging Face cache, or a download with a progress bar."""
+    if chosen := os.environ.get(FOLDER_VARIABLE):
+        folder = Path(chosen, model.partition("/")[2])
+        if missing := [name for name in _FILES if not (folder / name).is_file()]:
+            raise ModelError(f"{FOLDER_VARIABLE} names a folder without {folder.name}/{missing[0]}.", UNAVAILABLE)
+        return {name: folder / name for name in _FILES}
+    return {name: _cached_or_downloaded(model, name) for name in _FILES}
 
 
-def _cached_or_downloaded(name: str) -> Path:
+def _cached_or_downloaded(model: str, name: str) -> Path:
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
-    cached = try_to_load_from_cache(BASE_MODEL, name)
+    cached = try_to_load_from_cache(model, name)
     if isinstance(cached, str):
         return Path(cached)
     try:
-        return Path(hf_hub_download(BASE_MODEL, name))
+        return Path(hf_hub_download(model, name))
     except Exception as error:  # the hub client raises its own, its HTTP library's and the OS's errors
         raise ModelError(
-            f"Could not download {BASE_MODEL} ({type(error).__name__}). Check the connection and send the command "
+            f"Could not download {model} ({type(error).__name__}). Check the connection and send the command "
             f"again, or set {FOLDER_VARIABLE} to a folder that holds the model. Typed edits need no model.",
             UNAVAILABLE,
         ) from error

@@ -14,14 +14,13 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-from assistant.embedded.short_form import MARKS
+from assistant.embedded.short_form import MARK_PARTS, MARKS, PARTS_OF_MARKS
 
 RANK = 16
 ADAPTER_GAIN = 2.0
 FIRST_ADAPTED_LAYER = 8
 """Training sends no gradient below this layer, which saves a sixth of its time."""
 
-MARK_PARTS = tuple(dict.fromkeys(part for mark in MARKS for part in (*mark.split("."), mark)))
 Cache = dict[int, tuple[Tensor, Tensor]]
 
 
@@ -83,7 +82,9 @@ class Layer(nn.Module):
         if self.index in cache:
             keys, values = (torch.cat(pair, 1) for pair in zip(cache[self.index], (keys, values), strict=True))
         cache[self.index] = keys, values
-        mixed = functional.scaled_dot_product_attention(queries[None], keys[None], values[None], visible, enable_gqa=True)
+        mixed = functional.scaled_dot_product_attention(
+            queries[None], keys[None], values[None], visible, enable_gqa=True
+        )
         states = states + self.attention_out(mixed[0].transpose(0, 1).flatten(1))
         gate, signal = self.feed_in(_normalised(states, self.feed_scale, shape)).chunk(2, -1)
         return states + self.feed_out.forward(functional.silu(gate) * signal)
@@ -111,8 +112,7 @@ class Network(nn.Module):
         # A mark reads as its capitalised words. Commands are read in lower case, so the two never meet.
         spelled = [[encode(" " + part.capitalize())[0] for part in mark.split(".")] for mark in MARKS]
         self.embeddings = torch.cat([words, torch.stack([words[tokens].mean(0) for tokens in spelled])])
-        # `place.north` and `facing.north` share what is learned about north.
-        self.parts_of_marks = torch.tensor([[part in (*mark.split("."), mark) for part in MARK_PARTS] for mark in MARKS]).float()
+        self.parts_of_marks = torch.tensor(PARTS_OF_MARKS)
         self.part_readouts = nn.Parameter(torch.zeros(len(MARK_PARTS), words.shape[1]))
 
     def forward(self, tokens: Tensor, positions: Tensor, visible: Tensor, cache: Cache) -> Tensor:

@@ -1,11 +1,11 @@
-"""A Decision as the embedded model writes it: one token for each verb or role, and phrases copied from the command.
+"""A Decision as the embedded model writes it: one mark for each verb or role, and phrases copied from the command.
 
 "put three pines north of the well" becomes `<create> <thing> three pines <place.north> the well <end>`, a tenth of the
 tokens of its JSON. The marks and the grammar are derived from the Decision's schema.
 """
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import cycle
 from pathlib import Path
@@ -16,11 +16,18 @@ from tokenizers import Tokenizer
 
 from assistant.decision import CHOICES, WITHOUT_ACTIONS, Act, Decision, Question, Role, Verb
 
-END = "end"
 VERB_MARKS: tuple[str, ...] = get_args(Verb)
 PHRASE_MARKS = tuple(role for role in get_args(Role) if role not in CHOICES)
 CHOICE_MARKS = tuple(f"{role}.{choice}" for role, choices in CHOICES.items() for choice in choices)
-MARKS = (END, *WITHOUT_ACTIONS, *VERB_MARKS, *PHRASE_MARKS, *CHOICE_MARKS)
+MARKS = ("end", *WITHOUT_ACTIONS, *VERB_MARKS, *PHRASE_MARKS, *CHOICE_MARKS)
+MARK_PARTS = tuple(dict.fromkeys(part for mark in MARKS for part in (*mark.split("."), mark)))
+PARTS_OF_MARKS = [[float(part in (*mark.split("."), mark)) for part in MARK_PARTS] for mark in MARKS]
+"""A mark's weights are the sum of its parts', so `place.north` and `facing.north` share what is learned about north."""
+
+Step = int
+"""An index into MARKS, or FIRST_WORD plus an index into the command's words."""
+END = 0
+FIRST_WORD = len(MARKS)
 
 _WORD = re.compile(
     r"(?P<color>#[0-9a-f]{6}\b)|(?P<number>(?:(?<![\w)])-)?\d+(?:,\d{3}\b)*(?:\.\d+)?)|['\u2019]?(?<=\w['\u2019])[^\W\d]+|[^\W\d]+|\S",
@@ -35,6 +42,7 @@ _MAX_TOKENS_A_WORD = 4
 class Word:
     start: int
     end: int
+    read_as: str
     tokens: tuple[int, ...]
 
 
@@ -47,7 +55,7 @@ class Command:
 
     @property
     def tokens(self) -> list[int]:
-        return _tokens(self.words)
+        return [token for word in self.words for token in word.tokens]
 
     def quote(self, run: Sequence[Word]) -> str:
         return self.text[run[0].start : run[-1].end] if run else ""
@@ -58,8 +66,6 @@ class ShortForm:
         self._tokenizer = Tokenizer.from_file(str(tokenizer_file))
         self._tokenizer.add_special_tokens([f"<|{mark}|>" for mark in MARKS])
         self._ids = {mark: self._tokenizer.token_to_id(f"<|{mark}|>") for mark in MARKS}
-        self._marks = {token: mark for mark, token in self._ids.items()}
-        self.end = self._ids[END]
         self.opening = self.encode("<|im_start|>user\n")
         self.separator = self.encode("\n")
         self._guide_tokenizer = LLTokenizer(self._tokenizer.to_str(), slices=[])
@@ -75,7 +81,7 @@ class ShortForm:
             read_as = next(numbers) if match["number"] else "crimson" if match["color"] else match[0].lower()
             space = " " if read_as[0].isalpha() or text[match.start() - 1 : match.start()].isspace() else ""
             tokens = self.encode(space + read_as.replace("\u2019", "'"))[:_MAX_TOKENS_A_WORD]
-            words.append(Word(match.start(), match.end(), tuple(tokens)))
+            words.append(Word(match.start(), match.end(), read_as, tuple(tokens)))
         return Command(text, tuple(word for word in words if word.tokens))
 
     def matcher(self, command: Command) -> LLMatcher:
@@ -84,7 +90,7 @@ class ShortForm:
         def one_of(marks: Iterable[str]) -> str:
             return f"<[{','.join(str(self._ids[mark]) for mark in marks)}]>"
 
-        end, verb, last = one_of([END]), one_of(VERB_MARKS), len(command.words)
+        end, verb, last = one_of([MARKS[END]]), one_of(VERB_MARKS), len(command.words)
         rules = [
             f"start: {one_of(WITHOUT_ACTIONS)} {end} | {verb} rest0",
             # The token sets must not overlap: llguidance gives each token to one set only.
@@ -104,45 +110,44 @@ class ShortForm:
             raise ValueError(matcher.get_error())
         return matcher
 
-    def write(self, command: Command, decision: Decision) -> list[int]:
-        """The tokens of a Decision. Raises ValueError if a phrase is not a run of the command's words."""
-        meaning = decision.meaning
-        if not isinstance(meaning, Act):
-            return [self._ids[meaning.about if isinstance(meaning, Question) else meaning.reason], self.end]
-        tokens, words = [], command.words
-        for action in meaning.actions:
-            tokens.append(self._ids[action.verb])
-            for argument in action.arguments:
-                tokens.append(self._ids[argument.role + ("" if argument.choice == "none" else f".{argument.choice}")])
-                if argument.phrase:
-                    first, after = _first_run(words, command.quote, argument.phrase)
-                    tokens += _tokens(words[first:after])
-                    words = words[after:]
-        return [*tokens, self.end]
-
-    def read(self, command: Command, tokens: Sequence[int]) -> Decision:
-        """The Decision that the tokens spell, with its phrases as the designer typed them."""
-        marked: list[tuple[str, list[int]]] = []
-        for token in tokens:
-            if token in self._marks:
-                marked.append((self._marks[token], []))
-            else:
-                marked[-1][1].append(token)
-        labelled, words = [], command.words
-        for mark, spelled in marked[:-1]:
-            first, after = _first_run(words, _tokens, spelled) if spelled else (0, 0)
-            labelled.append((mark, command.quote(words[first:after])))
-            words = words[after:]
-        return Decision.from_labels(labelled)
+    def spell(self, command: Command, steps: Iterable[Step]) -> list[int]:
+        """The language model's tokens for the steps."""
+        spelled = (
+            [self._ids[MARKS[step]]] if step < FIRST_WORD else command.words[step - FIRST_WORD].tokens for step in steps
+        )
+        return [token for tokens in spelled for token in tokens]
 
 
-def _tokens(run: Sequence[Word]) -> list[int]:
-    return [token for word in run for token in word.tokens]
+def write(command: Command, decision: Decision) -> list[Step]:
+    """A Decision's steps. Raises ValueError if a phrase is not a run of the command's words."""
+    meaning = decision.meaning
+    if not isinstance(meaning, Act):
+        return [MARKS.index(meaning.about if isinstance(meaning, Question) else meaning.reason), END]
+    steps, used = [], 0
+    for action in meaning.actions:
+        steps.append(MARKS.index(action.verb))
+        for argument in action.arguments:
+            steps.append(MARKS.index(argument.role + ("" if argument.choice == "none" else f".{argument.choice}")))
+            if argument.phrase:
+                first, used = _find(command, argument.phrase, used)
+                steps += range(FIRST_WORD + first, FIRST_WORD + used)
+    return [*steps, END]
 
 
-def _first_run(words: Sequence[Word], spell: Callable[[Sequence[Word]], object], wanted: object) -> tuple[int, int]:
-    for first in range(len(words)):
-        for after in range(first + 1, len(words) + 1):
-            if spell(words[first:after]) == wanted:
+def _find(command: Command, phrase: str, used: int) -> tuple[int, int]:
+    for first in range(used, len(command.words)):
+        for after in range(first + 1, len(command.words) + 1):
+            if command.quote(command.words[first:after]) == phrase:
                 return first, after
     raise ValueError("a phrase must be a run of whole words of the command")
+
+
+def read(command: Command, steps: Sequence[Step]) -> Decision:
+    """The Decision that the steps spell, with its phrases as the designer typed them."""
+    marked: list[tuple[str, list[Word]]] = []
+    for step in steps[:-1]:
+        if step < FIRST_WORD:
+            marked.append((MARKS[step], []))
+        else:
+            marked[-1][1].append(command.words[step - FIRST_WORD])
+    return Decision.from_labels([(mark, command.quote(words)) for mark, words in marked])

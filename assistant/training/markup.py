@@ -26,7 +26,9 @@ def parse_line(line: str) -> Example:
     text = " ".join(_MARK.sub(lambda mark: mark["phrase"] or "", line).split())
     if not text or re.search(r"[\[\]{}]", text):
         raise MarkupError("a bracket is unmatched or nested, or there are no words")
-    labelled = [(mark["bare"] or mark["label"], " ".join((mark["phrase"] or "").split())) for mark in _MARK.finditer(line)]
+    labelled = [
+        (mark["bare"] or mark["label"], " ".join((mark["phrase"] or "").split())) for mark in _MARK.finditer(line)
+    ]
     if not labelled:
         raise MarkupError("the line has no labels")
     try:

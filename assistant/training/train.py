@@ -1,28 +1,27 @@
-"""Trains the adapter. A run resumes from the checkpoint beside its output."""
+"""Trains one of the embedded model's two networks. A run resumes from the checkpoint in its folder."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 from random import Random
 
 import torch
 from safetensors.torch import load_file, save_file
 
-from assistant.embedded.network import Network
-from assistant.embedded.reader import load_base
+from assistant.embedded import short_form
 from assistant.embedded.short_form import ShortForm
-from assistant.training.batches import Batch
+from assistant.training.learners import Learner, Lesson
 from assistant.training.markup import MarkupError, parse_line
 from assistant.training.variation import vary
 
-BATCH_TOKENS = 160
-LEARNING_RATE = 7e-4
-WARM_UP_EXAMPLES = 200
-COOL_DOWN_SHARE = 0.45
-CHECKPOINT_EXAMPLES = 300
+WARM_UP_STEPS = 30
+COOL_DOWN_SHARE = 0.5
+CHECKPOINT_STEPS = 40
+BATCHES_SORTED_AT_ONCE = 12
 # A line is drawn again in proportion to its last loss, held between these: easy lines teach little, and the very
 # hardest are often mislabelled.
-REDRAW_WEIGHTS = (0.12, 2.0)
+REDRAW_WEIGHTS = (0.3, 2.0)
 REDRAWS_AT_ONCE = 500
 
 
@@ -32,40 +31,39 @@ class Run:
     examples: int
     seed: int = 0
     start_from: Path | None = None
-    """An adapter to go on tuning; without one, training starts from the base model."""
-
-    @property
-    def checkpoint(self) -> Path:
-        return self.out.with_suffix(".checkpoint")
+    """A folder of weights to go on tuning; without one, training starts from the pretrained model."""
 
 
-def train(run: Run, lines: Sequence[str], on_progress: Callable[[int, float], None]) -> None:
-    """Calls `on_progress` with the number of examples seen and the last batch's mean loss."""
-    torch.manual_seed(run.seed)
-    form, network = load_base()
-    optimizer = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), weight_decay=0.01, fused=True)
-    seen, last_losses = _resume(run, network, optimizer)
-    random = Random(f"{run.seed} {seen}")
-    draws, saved = _draw(lines, last_losses, random), seen
-    while seen < run.examples:
-        batch, drawn = _fill_batch(form, draws, lines, random)
+@dataclass
+class _Progress:
+    seen: int = 0
+    last_losses: dict[str, float] = field(default_factory=dict)
+
+
+def train(
+    learner: Learner, form: ShortForm, run: Run, lines: Sequence[str], on_step: Callable[[int, float], None]
+) -> None:
+    """Calls `on_step` with the number of examples seen and the last batch's mean loss."""
+    optimizer = torch.optim.AdamW(learner.parameter_groups(), betas=(0.9, 0.98), weight_decay=0.01, fused=True)
+    progress = _resume(learner, run, optimizer)
+    random = Random(f"{run.seed} {progress.seen}")
+    lessons = _lessons(form, _draw(lines, progress.last_losses, random), lines, random)
+    for step, batch in enumerate(_batches(lessons, learner.batch_size, random), start=1):
+        if progress.seen >= run.examples:
+            break
+        warmth = (progress.seen / learner.batch_size + 1) / WARM_UP_STEPS
         for group in optimizer.param_groups:
-            group["lr"] = _learning_rate(seen + batch.size / 2, run.examples)
-        losses = batch.losses(network)
+            group["lr"] = group["peak"] * min(1.0, warmth, (1 - progress.seen / run.examples) / COOL_DOWN_SHARE)
+        losses = learner.losses(batch)
         torch.autograd.backward(losses.mean())
-        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+        torch.nn.utils.clip_grad_norm_(learner.network.parameters(), 1.0)
         optimizer.step()
         optimizer.zero_grad()
-        last_losses.update(zip(drawn, losses.tolist(), strict=True))
-        seen += batch.size
-        if seen - saved >= CHECKPOINT_EXAMPLES or seen >= run.examples:
-            _save(run, network, optimizer, seen, last_losses)
-            saved = seen
-        on_progress(seen, float(losses.detach().mean()))
-
-
-def _learning_rate(seen: float, total: int) -> float:
-    return LEARNING_RATE * max(0.0, min(1.0, seen / WARM_UP_EXAMPLES, (1 - seen / total) / COOL_DOWN_SHARE))
+        progress.last_losses.update(zip((lesson.line for lesson in batch), losses.tolist(), strict=True))
+        progress.seen += len(batch)
+        if step % CHECKPOINT_STEPS == 0 or progress.seen >= run.examples:
+            _save(learner, run, optimizer, progress)
+        on_step(progress.seen, float(losses.detach().mean()))
 
 
 def _draw(lines: Sequence[str], last_losses: dict[str, float], random: Random) -> Iterator[str]:
@@ -78,33 +76,47 @@ def _draw(lines: Sequence[str], last_losses: dict[str, float], random: Random) -
         yield from dict.fromkeys(random.choices(lines, weights, k=REDRAWS_AT_ONCE))
 
 
-def _fill_batch(form: ShortForm, draws: Iterator[str], lines: Sequence[str], random: Random) -> tuple[Batch, list[str]]:
-    batch, drawn = Batch(form), []
-    while len(batch.tokens) < BATCH_TOKENS:
-        line = next(draws)
+def _lessons(form: ShortForm, drawn: Iterator[str], lines: Sequence[str], random: Random) -> Iterator[Lesson]:
+    for line in drawn:
         try:
-            batch.add(parse_line(vary(line, lines, random)))
+            example = parse_line(vary(line, lines, random))
+            command = form.split(example.text)
+            yield Lesson(line, command, short_form.write(command, example.decision))
         except (ValueError, MarkupError):
             continue  # a mark inside a word, which the model cannot write
-        drawn.append(line)
-    return batch, drawn
 
 
-def _resume(run: Run, network: Network, optimizer: torch.optim.Optimizer) -> tuple[int, dict[str, float]]:
-    if run.checkpoint.exists():
-        state = torch.load(run.checkpoint, weights_only=True)
-        network.load_state_dict(state["adapter"])
+def _batches(lessons: Iterator[Lesson], size: int, random: Random) -> Iterator[list[Lesson]]:
+    """Each batch holds commands of about one length, which saves padding."""
+    while True:
+        pool = sorted(
+            islice(lessons, size * BATCHES_SORTED_AT_ONCE),
+            key=lambda lesson: len(lesson.command.words) + random.gauss(0, 1),
+        )
+        yield from (
+            pool[start : start + size] for start in random.sample(range(0, len(pool), size), BATCHES_SORTED_AT_ONCE)
+        )
+
+
+def _checkpoint(learner: Learner, run: Run) -> Path:
+    return (run.out / learner.file).with_suffix(".checkpoint")
+
+
+def _resume(learner: Learner, run: Run, optimizer: torch.optim.Optimizer) -> _Progress:
+    if _checkpoint(learner, run).exists():
+        state = torch.load(_checkpoint(learner, run), weights_only=True)
+        learner.network.load_state_dict(state["weights"])
         optimizer.load_state_dict(state["optimizer"])
-        return state["seen"], state["last_losses"]
+        return _Progress(state["seen"], state["last_losses"])
     if run.start_from:
-        network.load_state_dict(load_file(run.start_from))
-    return 0, {}
+        learner.network.load_state_dict(load_file(run.start_from / learner.file))
+    return _Progress()
 
 
-def _save(run: Run, network: Network, optimizer: torch.optim.Optimizer, seen: int, last_losses: dict[str, float]) -> None:
-    adapter, partial = network.state_dict(), run.out.with_suffix(".partial")
-    run.out.parent.mkdir(parents=True, exist_ok=True)
-    torch.save({"adapter": adapter, "optimizer": optimizer.state_dict(), "seen": seen, "last_losses": last_losses}, partial)
-    partial.replace(run.checkpoint)
-    save_file({name: weights.half() for name, weights in adapter.items()}, partial)
-    partial.replace(run.out)
+def _save(learner: Learner, run: Run, optimizer: torch.optim.Optimizer, progress: _Progress) -> None:
+    weights, partial = learner.network.state_dict(), (run.out / learner.file).with_suffix(".partial")
+    run.out.mkdir(parents=True, exist_ok=True)
+    torch.save({"weights": weights, "optimizer": optimizer.state_dict(), **vars(progress)}, partial)
+    partial.replace(_checkpoint(learner, run))
+    save_file({name: tensor.half() for name, tensor in weights.items()}, partial)
+    partial.replace(run.out / learner.file)

@@ -11,7 +11,21 @@ TYPO_SHARE = 0.06
 JOIN_SHARE = 0.04
 UNPUNCTUATED_SHARE = 0.15
 
-_COLORS = ("red", "blue", "green", "yellow", "white", "black", "purple", "pink", "brown", "grey", "orange", "teal", "crimson")
+_COLORS = (
+    "red",
+    "blue",
+    "green",
+    "yellow",
+    "white",
+    "black",
+    "purple",
+    "pink",
+    "brown",
+    "grey",
+    "orange",
+    "teal",
+    "crimson",
+)
 _JOINS = (" and ", ", then ", " and then ", ". ", "; ", ", and also ")
 _LONG_PHRASE = re.compile(r"(?<=\[)([\w.]+ \S+ )([^\]]+)(?=\])")
 _JOINABLE = re.compile(r"\{(create|remove|change|move|turn|copy|raise|lower|level|cover|go_to|follow)\}[^{]{,90}$")

@@ -1,0 +1,44 @@
+"""The embedded model as a litellm provider, so that it and hosted models take one path."""
+
+import threading
+from pathlib import Path
+from typing import Any
+
+import litellm
+from litellm.llms.custom_llm import CustomLLM
+from litellm.types.utils import ModelResponse
+
+from assistant.embedded.reader import UNSURE, Reader
+from assistant.prompt import Turn
+
+PROVIDER = "embedded"
+ASK_BELOW_CONFIDENCE = 0.3
+
+
+class EmbeddedProvider(CustomLLM):
+    """Serves each loaded folder of weights as a model of its own. It was tuned on commands alone, so it skips the system prompt."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._readers: dict[str, Reader] = {}
+        self._lock = threading.Lock()
+
+    def load(self, weights: Path) -> str:
+        """The litellm name of the model with those weights. Callers wait while it loads; a failed load is tried anew."""
+        name = weights.resolve().as_uri()
+        with self._lock:
+            if name not in self._readers:
+                self._readers[name] = Reader(weights)
+        return f"{PROVIDER}/{name}"
+
+    def completion(self, model: str, messages: list[Any], *args: Any, **kwargs: Any) -> ModelResponse:  # type: ignore[override]
+        turn = Turn.model_validate_json(next(message["content"] for message in messages if message["role"] == "user"))
+        with self._lock:  # one command at a time: two would fight over the same cores
+            reading = self._readers[model].read(turn.command, answer_expected=turn.open_question is not None)
+        decision = reading.decision if reading.confidence >= ASK_BELOW_CONFIDENCE else UNSURE
+        message = {"role": "assistant", "content": decision.model_dump_json()}
+        return ModelResponse(model=model, choices=[{"message": message, "finish_reason": "stop"}])
+
+
+EMBEDDED = EmbeddedProvider()
+litellm.custom_provider_map.append({"provider": PROVIDER, "custom_handler": EMBEDDED})

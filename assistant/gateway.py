@@ -1,0 +1,136 @@
+"""The one way to a language model: instructor over litellm, with bounded retries and plain errors."""
+
+import logging
+import os
+import time
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel
+
+from assistant.decision import Act, Decision
+from assistant.errors import BAD_ANSWER, TIMED_OUT, UNAVAILABLE, ModelError
+from assistant.prompt import Turn, system_prompt
+from assistant.results import Memory
+from world_record.recipe import Brief
+
+EMBEDDED_MODEL = "embedded/SmolLM2-135M-Instruct"
+TIMEOUT_S = 30.0
+PAUSES_S = (0.5, 1.5)
+"""The waits before the second and the last attempt."""
+MAX_ANSWER_TOKENS = 4096
+
+# Without these litellm fetches a price list when imported, and loads any .env above its own folder.
+_LITELLM_SETTINGS = {
+    "LITELLM_LOCAL_MODEL_COST_MAP": "True",
+    "LITELLM_OFFLINE_MODE": "True",
+    "LITELLM_MODE": "PRODUCTION",
+}
+_BRIEF_FIELDS = {
+    **dict.fromkeys(("cold", "hot", "dry", "wet"), "climate"),
+    **dict.fromkeys(("flat", "hilly", "mountainous", "coastal", "islands"), "relief"),
+    **dict.fromkeys(("wild", "sparse", "dense"), "settled"),
+}
+Answer = TypeVar("Answer", bound=BaseModel)
+
+
+class Gateway:
+    """`model` is the embedded one or any litellm name; a hosted one finds its key and address as litellm does."""
+
+    def __init__(self, model: str = EMBEDDED_MODEL, adapter: Path | None = None, timeout_s: float = TIMEOUT_S) -> None:
+        self.model = EMBEDDED_MODEL if model == "embedded" else model
+        self._adapter, self._timeout_s = adapter, timeout_s
+
+    def warm_up(self) -> None:
+        """Pays for imports and loading now rather than in the first command. Never calls a hosted model."""
+        _client()
+        if self.model == EMBEDDED_MODEL:
+            self.decide("build a bridge here")
+
+    def decide(self, text: str, memory: Memory | None = None) -> Decision:
+        if memory and any(option.label == text for option in memory.options):  # a click on an option, not a sentence
+            return Decision.from_labels(
+                [("amend", ""), ("target", text)] if memory.waiting == "answer" else _YES_OR_NO[text]
+            )
+        return self.ask(Decision, system_prompt(), Turn.of(text, memory).model_dump_json())
+
+    def imagine(self, prompt: str) -> Brief:
+        """The brief of a world described in a sentence."""
+        meaning = self.decide(f"new world: {prompt}").meaning
+        actions = meaning.actions if isinstance(meaning, Act) else []
+        traits = [argument.choice for action in actions for argument in action.having("brief")]
+        return Brief.model_validate({_BRIEF_FIELDS[trait]: trait for trait in reversed(traits)})
+
+    def ask(self, response_model: type[Answer], system: str, user: str) -> Answer:
+        """At most three attempts, each of which may ask once more after an answer that breaks the schema."""
+        client, model = _client(), self._litellm_name(response_model)
+        pauses = list(PAUSES_S)
+        while True:
+            try:
+                # No `context=`: with it, instructor would run the designer's text as a Jinja template.
+                answer: Answer = client.create(
+                    model=model,
+                    messages=[{"role": "system", "content": system}, {"role": "user", "content": user}],
+                    response_model=response_model,
+                    max_retries=1,
+                    num_retries=0,
+                    timeout=self._timeout_s,
+                    max_tokens=MAX_ANSWER_TOKENS,
+                    temperature=0,
+                    drop_params=True,
+                )
+                return response_model.model_validate(
+                    answer.model_dump()
+                )  # instructor's subclass holds the raw response
+            except Exception as error:  # providers, instructor and pydantic share no base class
+                cause, status, passing = _diagnose(error, self._timeout_s)
+                if not (passing and pauses):
+                    raise ModelError(f"The model {self.model} {cause}. Nothing was changed.", status) from error
+                time.sleep(pauses.pop(0))
+
+    def _litellm_name(self, response_model: type[BaseModel]) -> str:
+        if self.model != EMBEDDED_MODEL:
+            return self.model
+        if response_model is not Decision:
+            raise ModelError("The embedded model only reads commands; name a hosted model for planning.", UNAVAILABLE)
+        from assistant.embedded.provider import EMBEDDED
+        from assistant.embedded.reader import SHIPPED_WEIGHTS
+
+        return EMBEDDED.load(self._adapter or SHIPPED_WEIGHTS)
+
+
+_YES_OR_NO = {"yes": [("confirm", "")], "no": [("negated", "")]}
+
+
+def _client() -> Any:
+    for name, value in _LITELLM_SETTINGS.items():
+        os.environ.setdefault(name, value)
+    import instructor
+    import litellm
+
+    litellm.suppress_debug_info = True
+    logging.getLogger("instructor").setLevel(logging.CRITICAL)  # it logs whole provider errors, which may quote a key
+    return instructor.from_litellm(litellm.completion, mode=instructor.Mode.JSON_SCHEMA)
+
+
+def _diagnose(error: BaseException, timeout_s: float) -> tuple[str, int, bool]:
+    """What went wrong, in our own words; the HTTP status that fits; and whether another attempt may do better."""
+    import openai
+    from instructor.core import IncompleteOutputException, InstructorRetryException
+
+    while isinstance(error, InstructorRetryException) and error.__cause__:
+        error = error.__cause__
+    match error:
+        case IncompleteOutputException():
+            return "cut its answer off before the end", BAD_ANSWER, False
+        case openai.APITimeoutError():
+            return f"timed out: it did not answer within {timeout_s:g} s", TIMED_OUT, True
+        case openai.AuthenticationError() | openai.PermissionDeniedError():
+            return "refused the request (401 or 403): check its API key", BAD_ANSWER, False
+        case openai.RateLimitError():
+            return "is over its rate limit or quota (429): try again shortly", UNAVAILABLE, True
+        case openai.NotFoundError() | openai.BadRequestError():
+            return "rejected the request: check that its name is a litellm name, provider/model", BAD_ANSWER, False
+        case openai.APIError():
+            return "could not be reached or failed: check its address and that its API key is set", UNAVAILABLE, True
+    return "gave a malformed answer that does not fit the schema", BAD_ANSWER, False

@@ -1,0 +1,54 @@
+"""Phrases that name a point rather than an object: the cursor, the designer, coordinates."""
+
+import re
+
+from assistant.grounding.scene import Scene, refuse
+from world_record.geometry import WORLD_EDGE_M, Point
+
+_DESIGNER = re.compile(
+    r"^(me|my|myself|us|our|i|mine|(my|our|the) (own |current )?(position|location|feet|side|place|spot|left|right|back)|"
+    r"(the )?(player|camera|designer)|where (i|we)\W*(am|are|m|re|stand)?( (standing|stood|now|at))*)$"
+)
+_CURSOR = re.compile(
+    r"\b(here|hear|heer|hre|there|cursor|pointer|crosshairs?|mouse|pointing|point|looking|clicked|aiming|yonder)\b|"
+    r"^((this|that|the|all) )*(\w+ )?(spot|place|location|position|area|region|valley|land|ground|terrain|bit|patch|tile|space|zone|floor|clearing)$"
+)
+_ORIGIN = re.compile(r"\borigin\b|\b(centre|center|middle) of the (world|map)\b")
+_COORDINATE = re.compile(r"(?:(?<![a-z])([xy])\W{0,3}?)?(-?\d+(?:\.\d+)?)")
+_COORDINATE_WORDS = {
+    "x",
+    "y",
+    "z",
+    "and",
+    "at",
+    "coordinates",
+    "coords",
+    "position",
+    "point",
+    "grid",
+    "ref",
+    "location",
+    "pos",
+    "m",
+}
+
+
+def is_designer(phrase: str) -> bool:
+    return bool(_DESIGNER.match(phrase.lower().strip()))
+
+
+def read_point(scene: Scene, phrase: str) -> Point | None:
+    text = phrase.lower().strip().replace("\u2212", "-")
+    numbers = _COORDINATE.findall(re.sub(r"\b(minus|negative) ", "-", text))
+    if len(numbers) in (2, 3) and set(re.findall(r"[a-z]+", text)) <= _COORDINATE_WORDS | {"minus", "negative", "the"}:
+        x, y = (float(number) for _, number in (numbers[1::-1] if numbers[0][0] == "y" else numbers[:2]))
+        if max(abs(x), abs(y)) > WORLD_EDGE_M:
+            raise refuse(f"That is beyond the world's edge: coordinates reach \u00b1{WORLD_EDGE_M:,} m.")
+        return x, y
+    if is_designer(text):
+        return scene.me()
+    if _CURSOR.search(text) and not re.search(
+        r"\b(spawn|start|trigger)\b|\b(the|this|that) (?!spot|place|point|area)\w+ (over )?t?here", text
+    ):
+        return scene.here()
+    return (0.0, 0.0) if _ORIGIN.search(text) else None

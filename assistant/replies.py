@@ -1,0 +1,134 @@
+"""The reply to a change, written from what was committed and never from what a model said."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from assistant import wording
+from assistant.wording import metres, position
+from world_record.edits import LevelGround, PaintGround, RaiseGround
+from world_record.features import Change, Feature, Intent, Stroke, WorldObject
+from world_record.geometry import path_length
+from world_record.plan_edits import Intend, PlanRegion
+
+_ORDERS = {
+    "go_to": "go", "follow": "follow", "guard": "stand guard", "patrol": "patrol", "attack": "attack", "flee": "flee",
+    "wander": "wander", "stop": "stop",
+}  # fmt: skip
+_MOST_SENTENCES = 6
+
+
+def report(changes: Sequence[Change]) -> str:
+    # An area's members come, move and go with it, so it speaks for them.
+    ids = {feature.id for change in changes for feature in change if feature}
+    made: list[WorldObject] = []
+    removed: list[WorldObject] = []
+    altered: dict[str, list[WorldObject]] = defaultdict(list)
+    others: list[str] = []
+    for before, after in changes:
+        feature = after or before
+        if not isinstance(feature, WorldObject):
+            others += [_other(feature, withdrawn=after is None)] if feature else []
+        elif feature.parent in ids:
+            continue
+        elif isinstance(before, WorldObject) and isinstance(after, WorldObject):
+            altered[_difference(before, after)].append(before)
+        else:
+            (made if after else removed).append(feature)
+    sentences = [
+        *([f"Removed {wording.named_or_counted(removed)}."] if removed else []),
+        *([_made(made)] if made else []),
+        *(f"Changed {wording.named_or_counted(items)}: {difference}." for difference, items in altered.items()),
+        *others,
+    ]
+    if len(sentences) > _MOST_SENTENCES:
+        sentences[_MOST_SENTENCES - 1 :] = [f"And {len(sentences) - _MOST_SENTENCES + 1} more changes."]
+    return " ".join(sentences) or "Nothing changed."
+
+
+def _made(items: Sequence[WorldObject]) -> str:
+    if len(items) > 3 or len({wording.sort_of(item) for item in items}) < len(items):
+        return f"Added {wording.counted(items)}, starting at {position(items[0].at)}."
+    return f"Added {wording.listed([_introduce(item) for item in items])}."
+
+
+def _introduce(item: WorldObject) -> str:
+    what = wording.a(wording.sort_of(item)) + (f" called {item.name}" if item.name else "")
+    if item.kind == "group" and item.name:
+        what = f"the prefab {item.name}"
+    if item.path and item.path[0] != item.path[-1]:
+        return (
+            f"{what}, {metres(path_length(item.path))} long, from {position(item.path[0])} to {position(item.path[-1])}"
+        )
+    return f"{what} {'around' if item.path else 'at'} {position(item.at)}"
+
+
+def _difference(before: WorldObject, after: WorldObject) -> str:
+    parts = []
+    if before.name != after.name:
+        parts.append(f"now called {after.name}" if after.name else "no longer named")
+    lengths_m = path_length(before.path or ()), path_length(after.path or ())
+    if not math.isclose(*lengths_m, abs_tol=0.05):
+        parts.append(f"now {metres(lengths_m[1])} long")
+    elif math.dist(before.at, after.at) > 0.02:
+        parts.append(f"moved {wording.bearing(before.at, after.at)}")
+    elif before.path != after.path:
+        parts.append("on a new course")
+    if before.radius != after.radius and after.radius:
+        parts.append(f"radius {metres(after.radius)}")
+    if before.locked != after.locked:
+        parts.append("locked" if after.locked else "unlocked")
+    for name in dict.fromkeys([*after.attributes, *before.attributes]):
+        if before.attributes.get(name) != after.attributes.get(name):
+            parts.append(attribute(name, after.attributes.get(name)))
+    return wording.listed(parts) or "kept as it is"
+
+
+def attribute(name: str, value: Any) -> str:
+    if value is None or value == []:
+        return f"no {name}"
+    match name:
+        case "height" | "width" | "length" | "depth" | "elevation":
+            return f"{name} {metres(value)}"
+        case "heading":
+            return f"facing {wording.compass(value)} ({value:.0f}\u00b0)"
+        case "order":
+            whom = " you" if value.get("target") == "designer" and value["action"] == "follow" else ""
+            where = (
+                f" {'to' if value['action'] == 'go_to' else 'at'} {position(value['at'])}" if value.get("at") else ""
+            )
+            return f"ordered to {_ORDERS[value['action']]}{whom}{where}"
+        case "tags":
+            return f"tagged {wording.listed(value)}"
+    return f"{'colour' if name == 'color' else name} {value}"
+
+
+def _other(feature: Feature, *, withdrawn: bool) -> str:
+    if isinstance(feature, Stroke):
+        return f"Restored the ground at {position(feature.edit.at)}." if withdrawn else _stroke(feature)
+    if isinstance(feature, Intent):
+        return f"{'Withdrew' if withdrawn else 'Planned'} {_wish(feature)}."
+    return f"{'Forgot' if withdrawn else 'Saved'} the prefab {getattr(feature, 'name', '')}."
+
+
+def _stroke(stroke: Stroke) -> str:
+    edit = stroke.edit
+    ground = f"the ground within {metres(edit.radius)} of {position(edit.at)}"
+    match edit:
+        case RaiseGround():
+            return f"{'Raised' if edit.rise > 0 else 'Lowered'} {ground} by {metres(abs(edit.rise))}."
+        case LevelGround():
+            return f"Levelled {ground} at a height of {metres(edit.height)}."
+        case PaintGround():
+            return f"Turned {ground} into {edit.biome}."
+
+
+def _wish(intent: Intent) -> str:
+    edit, where = intent.edit, position(intent.edit.at)
+    if isinstance(edit, Intend):
+        called = f" called {edit.name}" if edit.name else ""
+        return f"{wording.a(f'{edit.trade} {edit.kind}' if edit.trade else edit.kind)}{called} near {where}"
+    if isinstance(edit, PlanRegion):
+        return f"{wording.listed([word for word in (edit.biome, edit.land_use) if word])} for the land around {where}"
+    return f"a fresh roll of the region around {where}"
