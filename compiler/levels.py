@@ -52,23 +52,24 @@ def measure_deck(item: WorldObject, beneath: Beneath) -> Deck:
 
 def _river(river: WorldObject, beneath: Beneath) -> River:
     half_m, depth_m = max(river.size("width") / 2, LEAST_RIVER_HALF_M), river.size("depth")
+    color = river.attributes.get("color")
     if levels := planned_list(river, "levels"):
         widths = planned_list(river, "widths")
         as_planned = widths and min(widths) - 0.5 <= river.size("width") <= max(widths) + 0.5
         halves_m = np.maximum(np.array(widths) / 2, LEAST_RIVER_HALF_M) if as_planned else half_m
-        return River(Bars.along(np.array(river.path), halves_m, np.array(levels)), depth_m)
+        return River(Bars.along(np.array(river.path), halves_m, np.array(levels)), depth_m, color)
     line, _ = subdivided(river.path or (), RIVER_STEP_M)
     aside = directions(line)[:, ::-1] * [half_m, -half_m]
     highest_m = _highest_level_m(beneath(), np.vstack([line, line + aside, line - aside])).reshape(3, -1).min(axis=0)
     # The running minimum is what makes it run downhill: it cuts through any rise in its way.
-    return River(Bars.along(line, half_m, np.minimum.accumulate(highest_m)), depth_m)
+    return River(Bars.along(line, half_m, np.minimum.accumulate(highest_m)), depth_m, color)
 
 
 def _lake(lake: WorldObject, beneath: Beneath) -> Lake:
     blob, level_m = Blob.of(lake), planned_level_m(lake)
     if level_m is None:
         level_m = float(np.percentile(_highest_level_m(beneath(), blob.outline()), LAKE_RIM_PERCENTILE))
-    return Lake(blob, level_m, lake.size("depth"))
+    return Lake(blob, level_m, lake.size("depth"), lake.attributes.get("color"))
 
 
 def _highest_level_m(terrain: Terrain, places: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """A scene: all that bears on one place, stored or generated, after pins, removals and making way."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
@@ -34,19 +35,22 @@ CELL_MARGIN_M = 3
 """Holds the cell round a point, and the plants that can block it."""
 
 
+@dataclass(frozen=True)
 class Scene:
     """Exact inside its windows. Making one reads the record; nothing is planned until its things are asked for."""
 
-    def __init__(self, sources: Sources, windows: Sequence[Box], stored: Sequence[Feature], *, creatures: bool) -> None:
-        self.sources, self.windows, self._has_creatures = sources, windows, creatures
-        self.stored = [feature for feature in stored if creatures or not is_creature(feature)]
-        self.box = hull(windows)
+    sources: Sources
+    windows: Sequence[Box]
+    stored: Sequence[Feature]
+    has_creatures: bool
+    planned_kinds: Collection[str] | None = None
+    """Leaves the other planned kinds out, for a view too wide to plan."""
 
     @classmethod
-    def of(cls, sources: Sources, box: Box, *, creatures: bool) -> Self:
-        stored = sources.features.touching(box, STORED_TYPES)
+    def of(cls, sources: Sources, box: Box, *, creatures: bool, planned: Collection[str] | None = None) -> Self:
+        stored = (item for item in sources.features.touching(box, STORED_TYPES) if creatures or not is_creature(item))
         near = [feature for feature in stored if any(part.touches(box) for part in reach(feature))]
-        return cls(sources, [box], near, creatures=creatures)
+        return cls(sources, [box], near, creatures, planned)
 
     @classmethod
     def around(cls, sources: Sources, points: Points) -> Self:
@@ -57,9 +61,13 @@ class Scene:
         np.minimum.at(low, region_of.ravel(), places)
         np.maximum.at(high, region_of.ravel(), places)
         windows = [Box(*edges).grown(CELL_MARGIN_M) for edges in np.hstack([low, high]).tolist()]
-        stored = sources.features.touching(hull(windows), STORED_TYPES)
+        stored = (item for item in sources.features.touching(hull(windows), STORED_TYPES) if not is_creature(item))
         near = [item for item in stored if any(points.within(part.grown(CELL_MARGIN_M)).size for part in reach(item))]
-        return cls(sources, windows, near, creatures=False)
+        return cls(sources, windows, near, has_creatures=False)
+
+    @cached_property
+    def box(self) -> Box:
+        return hull(self.windows)
 
     @cached_property
     def key(self) -> bytes:
@@ -81,7 +89,8 @@ class Scene:
     @cached_property
     def outline(self) -> list[WorldObject]:
         """The stored and the planned objects, without the members of areas."""
-        planned = self.sources.planned(window.grown(BLEND_M) for window in self.windows)
+        windows = [window.grown(BLEND_M) for window in self.windows]
+        planned = [] if self.planned_kinds == [] else self.sources.planned(windows, self.planned_kinds)
         stored = {feature.id for feature in self.stored}
         return [*self._made, *in_rank_order(item for item in planned if item.id not in stored)]
 
@@ -126,7 +135,7 @@ class Scene:
     def _laid_out(self, settlement: WorldObject) -> list[WorldObject]:
         near = [window for window in self.windows if window.touches(origin_of(settlement))]
         members = self.sources.layout(settlement).reaching(hull(near)) if near else []
-        return [member for member in members if self._has_creatures or not is_creature(member)]
+        return [member for member in members if self.has_creatures or not is_creature(member)]
 
     def _above_the_sea(self, placed: list[WorldObject]) -> list[WorldObject]:
         if not (placed and any(map(is_landform, self.stored))):

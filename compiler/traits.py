@@ -7,9 +7,10 @@ from world_record.catalogue import KINDS
 from world_record.features import WorldObject
 from world_record.reach import stands_as_generated
 
-ROUND_SHAPES = frozenset({"turret", "mill", "well", "fire", "crown", "blossom", "stone", "dome"})
+ROUND_SHAPES = frozenset({"turret", "mill", "well", "fire", "crown", "blossom", "stone", "dome", "drum", "cone"})
 WOOD_KINDS = frozenset({"forest", "park"})
 HEADROOM_M = 2
+WIDEST_GATEWAY_M = 24
 
 
 def seed_of(item: WorldObject) -> int:
@@ -52,6 +53,11 @@ def is_round(item: WorldObject) -> bool:
 def extent_m(item: WorldObject) -> tuple[float, float]:
     """A placed object's width and length."""
     return item.size("width"), item.size("width" if is_round(item) else "length")
+
+
+def gateway_m(gate: WorldObject, wall: WorldObject) -> float:
+    """The radius within which a gate opens a wall: its own half width, or enough to get through a thick one."""
+    return max(gate.size("width") / 2, min(wall.size("width") / 2 + 1.5, WIDEST_GATEWAY_M))
 
 
 def is_park(area: WorldObject) -> bool:

@@ -9,7 +9,7 @@ from compiler.flora import Plant
 from compiler.points import Points
 from compiler.scene import Scene
 from compiler.terrain import LEAST_HALF_M
-from compiler.traits import is_overhead
+from compiler.traits import gateway_m, is_overhead
 from planner.noise import Floats, Mask
 from world_record.catalogue import KINDS
 from world_record.features import WorldObject
@@ -21,7 +21,6 @@ DECK_EDGE_M = 0.2
 DECK_DROP_M = 1.2
 """Beside a deck that is higher than this, the ground is closed, so that nobody steps up or down there."""
 TRUNK_SHARE = 0.06
-WIDEST_GATEWAY_M = 24
 
 
 def walkable(scene: Scene, plants: Sequence[Plant], centres: Points, heights_m: Floats, depths_m: Floats) -> Mask:
@@ -52,10 +51,9 @@ def _walled(scene: Scene, solid: Sequence[WorldObject], centres: Points) -> Mask
     """A gate opens any wall or fence. A generated wall also opens for the roads that cross it."""
     walled = np.zeros(len(centres), bool)
     gates = [item for item in scene.things if KINDS[item.kind].look.shape == "gate"]
-    xs, ys, widths_m = np.array([(*gate.at, gate.size("width")) for gate in gates]).reshape(-1, 3).T
+    xs, ys = np.array([gate.at for gate in gates]).reshape(-1, 2).T
     for wall in (item for item in solid if item.family == "line"):
         closed = Bars.of_lines([wall], LEAST_HALF_M).covers(centres)
-        through_m = min(wall.size("width") / 2 + 1.5, WIDEST_GATEWAY_M)
-        closed &= ~Bars.discs(xs, ys, np.maximum(widths_m / 2, through_m)).covers(centres)
+        closed &= ~Bars.discs(xs, ys, np.array([gateway_m(gate, wall) for gate in gates])).covers(centres)
         walled |= closed & ~scene.terrain.road_bars.covers(centres) if wall.origin else closed
     return walled

@@ -37,6 +37,7 @@ class River:
     bars: Bars
     """Their heights are the water's level."""
     depth_m: float
+    color: str | None
 
     @property
     def nbytes(self) -> int:
@@ -53,6 +54,7 @@ class Lake:
     blob: Blob
     level_m: float
     depth_m: float
+    color: str | None
     nbytes = 200
 
     def reach(self, points: Points) -> Reach:

@@ -35,8 +35,9 @@ SPECIES = (
 
 
 Shape = Literal[
-    "gabled", "steepled", "turret", "keep", "mill", "well", "plinth", "awning", "fire", "post", "gate", "crown",
-    "blossom", "stone", "track", "water", "rampart", "rails", "deck", "ground", "person", "beast",
+    "gabled", "steepled", "turret", "keep", "ruin", "mill", "well", "plinth", "awning", "fire", "post", "gate", "boat",
+    "block", "drum", "dome", "cone", "pyramid", "steps", "crown", "blossom", "stone", "person", "beast",
+    "track", "water", "rampart", "rails", "deck", "ground", "ring",
 ]  # fmt: skip
 
 
