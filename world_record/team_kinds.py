@@ -20,7 +20,7 @@ BUILT_IN = frozenset(KINDS)
 
 _SIZES = ("width", "length", "height", "radius", "depth")
 _DEFAULTS: dict[str, dict[str, Any]] = {
-    "placed": {"width": 2, "length": 2, "height": 2, "look": {"shape": "plinth", "color": "#9a9a9a"}},
+    "placed": {"width": 2, "length": 2, "height": 2, "look": {"shape": "block", "color": "#9a9a9a"}},
     "line": {"width": 1, "length": 20, "height": 1, "look": {"shape": "rails", "color": "#9a9a9a"}},
     "area": {"radius": 10, "solid": False, "look": {"shape": "ground", "color": "#9a9a9a"}},
     "creature": {"width": 0.6, "length": 0.6, "height": 1.7, "look": {"shape": "person", "color": "#9a9a9a"}},

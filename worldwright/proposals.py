@@ -1,7 +1,7 @@
 """Works out what a request would do to one version of a world. Nothing here writes."""
 
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import BaseModel, ValidationError
 
@@ -18,7 +18,10 @@ from world_record.store.store import Store
 from world_record.store.worlds import WorldRow
 from worldwright.inputs import MAX_TILES_REACHED
 from worldwright.outcome import Outcome, Status
-from worldwright.snapshot import LandMaker, Snapshot
+from worldwright.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from worldwright.streaming.lands import LandMaker
 
 _REVERTED = {"undo": "Undone.", "redo": "Redone."}
 
@@ -42,7 +45,7 @@ class Proposal(BaseModel, frozen=True):
 
 
 class Proposer:
-    def __init__(self, store: Store, maker: LandMaker, world: WorldRow) -> None:
+    def __init__(self, store: Store, maker: "LandMaker", world: WorldRow) -> None:
         self._store = store
         self._world = world
         self._now = Snapshot(maker, Draft(store.features(world)))

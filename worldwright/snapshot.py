@@ -1,44 +1,23 @@
 """One version of one world, stored or drafted: what grounding sees, and what edits are tried on."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from planner.planner import Planner
 from world_record.draft import Draft
 from world_record.editing import Edited, apply_edits
-from world_record.edits import Edit, PlanEdit
-from world_record.features import Change, Feature, FeatureSource, Prefab, Removal, WorldObject
+from world_record.edits import Edit
+from world_record.features import Change, Feature, Prefab, Removal, WorldObject
 from world_record.geometry import Box, Point
 from world_record.ground import Ground
-from world_record.plan_edits import Fixture
-from world_record.recipe import Recipe
-from worldwright.streaming.caches import LandCaches
-from worldwright.streaming.land import Land
 
-
-@dataclass(frozen=True)
-class LandMaker:
-    """A world's generator: it makes land from any set of features."""
-
-    recipe: Recipe
-    caches: LandCaches
-
-    def land(self, features: FeatureSource) -> Land:
-        return Land(self.recipe, features, self.caches)
-
-    def find(self, features: FeatureSource, object_id: str) -> WorldObject | None:
-        return self.land(features).find(object_id)
-
-    def accept(self, features: FeatureSource, edit: PlanEdit) -> tuple[tuple[Fixture, ...], str]:
-        standing = [item for item in features.touching(edit.reach(), {"object"}) if isinstance(item, WorldObject)]
-        accepted = Planner(self.recipe, features.intents()).accept(edit, standing)
-        return accepted.fixtures, accepted.remark
+if TYPE_CHECKING:
+    from worldwright.streaming.lands import LandMaker
 
 
 class Snapshot:
     """Implements assistant.view.WorldView."""
 
-    def __init__(self, maker: LandMaker, draft: Draft) -> None:
+    def __init__(self, maker: "LandMaker", draft: Draft) -> None:
         self.draft = draft
         self._maker = maker
         self._land = maker.land(draft)

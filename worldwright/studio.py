@@ -65,9 +65,7 @@ class Studio:
 
     def warm_up_land(self) -> None:
         """Compiles the kernels now, rather than at the first tile."""
-        from compiler.warm_up import warm_up
-
-        warm_up()
+        self._services.lands.warm_up()
 
     def warm_up_model(self) -> None:
         """Fetches and loads the model now, rather than at the first command."""

@@ -1,12 +1,11 @@
 """A world, as the library's users hold it."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from typing import Any, Literal, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
 
 from pydantic import TypeAdapter
 
 from assistant.results import Context
-from compiler.tile import Tile
 from planner.plans import RegionPlan
 from world_record.edits import Edit, edit_json
 from world_record.errors import InputError
@@ -23,9 +22,12 @@ from worldwright.outcome import Outcome
 from worldwright.proposals import Proposal, Proposer, previewed, recall
 from worldwright.services import Services
 from worldwright.streaming.horizons import Viewer
-from worldwright.streaming.land import Land
 from worldwright.streaming.streamer import StreamingState, ViewerState
 from worldwright.writer import Propose, Write
+
+if TYPE_CHECKING:
+    from compiler.tile import Tile
+    from worldwright.streaming.land import Land
 
 HISTORY_CHUNK = 500
 _KINDS = TypeAdapter(frozenset[KindName] | None)
@@ -153,10 +155,10 @@ class World:
             points = inputs.POINTS.validate_python(points)
         return self.land(**when).ground(points)
 
-    def tile(self, tx: int, ty: int, **when: Unpack[When]) -> Tile:
+    def tile(self, tx: int, ty: int, **when: Unpack[When]) -> "Tile":
         with checking("tile"):
             tile = inputs.TILE.validate_python((tx, ty))
-        return self._services.tile(self.land(**when), tile)
+        return self._services.lands.tile(self.land(**when), tile)
 
     def map(
         self,
@@ -177,7 +179,7 @@ class World:
         """The accepted plan of a region of 8 x 8 tiles."""
         with checking("region"):
             region = inputs.REGION.validate_python((rx, ry))
-        return self._services.plan(self.land(version), region)
+        return self._services.lands.plan(self.land(version), region)
 
     def intents(self, *, version: int | None = None) -> list[Intent]:
         """The edits of the plan that are in force, oldest first."""
@@ -204,25 +206,25 @@ class World:
         services.streamer.settle(wait_s)
         return StreamingState(
             viewers=services.streamer.viewers(self.id),
-            cache_bytes=services.caches.used_bytes,
+            cache_bytes=services.lands.caches.used_bytes,
             budget_bytes=services.cache_bytes,
         )
 
-    def land(self, version: int | None = None, preview: str | None = None) -> Land:
+    def land(self, version: int | None = None, preview: str | None = None) -> "Land":
         """One fixed version's land, for routes and for many reads in a row. It checks no input."""
         world = self._now()
         if preview is None:
-            return self._services.land(world, version)
+            return self._services.lands.at(world, version)
         proposal = previewed(self._store, world, preview)
         if version not in (None, world.version):
             raise InputError("a preview lies on the newest version; give `version` or `preview`, not both")
-        return self._services.maker(world).land(proposal.draft(self._store.features(world)))
+        return self._services.lands.maker(world).land(proposal.draft(self._store.features(world)))
 
     def _now(self) -> WorldRow:
         return self._store.world(self.id)
 
     def _proposer(self, world: WorldRow) -> Proposer:
-        return Proposer(self._store, self._services.maker(world), world)
+        return Proposer(self._store, self._services.lands.maker(world), world)
 
     def _revert(self, action: Literal["undo", "redo"], steps: int, terms: Terms) -> Outcome:
         with checking("steps"):
