@@ -17,8 +17,8 @@ from world_record.plan_edits import Fixture, Intend, Trade
 
 MAX_FIXTURES = 2_000
 WORTH_MENTIONING_M = 30
-_PASSED_OVER = ("road", "river", "bridge", "dock", "hill", "mountain")
-"""Roads run over or across these, so they are nothing to plan around."""
+_PASSED_OVER = ("road", "river", "bridge", "dock")
+"""Roads run along or across these, so they are nothing to plan around."""
 
 
 class Accepted(NamedTuple):
@@ -43,7 +43,9 @@ def accept(earlier: Wishes, edit: PlanEdit, stored: Iterable[WorldObject]) -> Ac
 
 def _takes_ground(item: WorldObject) -> bool:
     kind = KINDS[item.kind]
-    return item.kind not in _PASSED_OVER and kind.family != "creature" and (kind.solid or kind.family == "area")
+    if item.kind in _PASSED_OVER or item.attributes.get("natural"):
+        return False
+    return kind.family != "creature" and (kind.solid or kind.family == "area")
 
 
 def _fixture(item: WorldObject) -> Fixture:

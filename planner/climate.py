@@ -24,6 +24,7 @@ COOLING_C_PER_M = 0.048
 """Far above the real figure, since these mountains are a few hundred metres high."""
 SNOW_C, TUNDRA_C, TAIGA_C, HOT_C = -3.0, 0.5, 6.0, 20.0
 DESERT_MOISTURE, FOREST_MOISTURE, SWAMP_MOISTURE = 0.24, 0.55, 0.7
+JUNGLE_MOISTURE = 0.44
 BEACH_M = 1.1
 ROCK_LINE_M = 215
 
@@ -84,7 +85,7 @@ def natural_terrain(nature: Nature, xs: Floats, ys: Floats, height_m: Floats, lo
         "taiga": warmth_c < TAIGA_C,
         "desert": moisture < (DESERT_MOISTURE + 0.05) * ramp(warmth_c, TAIGA_C, HOT_C),
         "swamp": (moisture > SWAMP_MOISTURE) & (lowness + patches > 0.8) & (height_m < 45 + 30 * patches),
-        "jungle": hot & (woods > 0),
+        "jungle": hot & (woods > 0) & (moisture > JUNGLE_MOISTURE),
         "savanna": hot | (moisture < (DESERT_MOISTURE + 0.14) * ramp(warmth_c, TAIGA_C, HOT_C)),
         "forest": woods > 0,
     }

@@ -26,6 +26,7 @@ from world_record.geometry import REGION_M, Box, Cell, Point, blend
 CORNER_BERTH_M = 112
 RIVER_BERTH_M = 36
 """A road crosses a border this far from any river, so that no bridge has two owners."""
+_STEEP_TOIL = 4
 _APPROACH = 3
 """How many samples deep each side of a crossing must be fit for a road."""
 _EDGE_SPAN_M = np.arange(SIDE) * STEP_M
@@ -36,16 +37,20 @@ def commitments(country: Country, lanes: Collection[Border], region: Cell) -> Co
     roads = []
     for side in SIDES:
         border = border_between(region, neighbour(region, side))
-        width_m = natural_road_width_m(country.nature, border) or (LANE_WIDTH_M if border in lanes else 0)
-        if width_m and (at := gate(country, border)):
+        width_m = natural_road_width_m(country.nature, border)
+        if at := _lane_gate(country, border) if border in lanes else gate(country, border) if width_m else None:
+            width_m = width_m or LANE_WIDTH_M
             roads.append(RoadCrossing(side=side, at=at, height=round(country.height_at(at), 2), width=width_m))
     box = Box.of_cell(region, REGION_M)
     rivers = [crossing for water in survey(country, region).waters for crossing in _river_crossings(water, box)]
     return Commitments(roads=tuple(roads), rivers=tuple(rivers))
 
 
-def gate(country: Country, border: Border) -> Point | None:
-    """The best place for a road to pass from one region's heartland to the other's, if they meet."""
+def gate(country: Country, border: Border, *, steep: bool = False) -> Point | None:
+    """The best place for a road to pass from one region's heartland to the other's, if they meet.
+
+    With `steep`, any land that joins a heartland will do.
+    """
     first, second = (survey(country, region) for region in border)
     across_x = border[0][0] != border[1][0]
 
@@ -54,7 +59,7 @@ def gate(country: Country, border: Border) -> Point | None:
         here, there = (here, there) if across_x else (here.T, there.T)
         return np.hstack([here[:, -_APPROACH:], there[:, :_APPROACH]]).astype(float)
 
-    fit = strip(_fit_for_gate(first), _fit_for_gate(second)).all(axis=1)
+    fit = strip(_fit_for_gate(first, steep), _fit_for_gate(second, steep)).all(axis=1)
     fit &= np.minimum(_EDGE_SPAN_M, REGION_M - _EDGE_SPAN_M) >= CORNER_BERTH_M
     if not fit.any():
         return None
@@ -69,19 +74,24 @@ def gate(country: Country, border: Border) -> Point | None:
 def lane_to_network(country: Country, region: Cell) -> tuple[Border, ...] | None:
     """The new roads that join a region to the natural network, within the eight regions around it.
 
-    Where the network is out of reach they lead to the nearest neighbour, which then has a settlement at the
+    Where the network is out of reach they lead to the nearest habitable one, which then has a settlement at the
     road's end. None if no road can leave the region.
     """
 
     def toil(border: Border, onward: Cell) -> float | None:
         near = max(abs(onward[0] - region[0]), abs(onward[1] - region[1])) <= 1
-        return 1 if near and gate(country, border) else None
+        if not (near and _lane_gate(country, border)):
+            return None
+        return 1 if gate(country, border) else _STEEP_TOIL
 
     network = _Served(country)
     if region in network:
         return ()
-    next_door = {neighbour(region, side) for side in SIDES}
-    return tuple(cheapest_way(region, network, toil) or cheapest_way(region, next_door, toil)) or None
+    if way := cheapest_way(region, network, toil):
+        return tuple(way)
+    around = Box.of_cell(region, REGION_M).grown(REGION_M / 2).cells(REGION_M)
+    habitable = {other for other in around if other != region and survey(country, other).heartland.any()}
+    return tuple(cheapest_way(region, habitable, toil)) or None
 
 
 class _Served:
@@ -96,8 +106,13 @@ class _Served:
         return any(natural_road_width_m(self._country.nature, way) and gate(self._country, way) for way in borders)
 
 
-def _fit_for_gate(ground: Survey) -> Mask:
-    return np.asarray(ground.heartland & (ground.river_gap_m > RIVER_BERTH_M))
+def _lane_gate(country: Country, border: Border) -> Point | None:
+    """A wished-for road takes a mountain pass where there is no easy way."""
+    return gate(country, border) or gate(country, border, steep=True)
+
+
+def _fit_for_gate(ground: Survey, steep: bool) -> Mask:
+    return np.asarray((ground.mainland if steep else ground.heartland) & (ground.river_gap_m > RIVER_BERTH_M))
 
 
 def _river_crossings(river: WorldObject, box: Box) -> Iterator[RiverCrossing]:

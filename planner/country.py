@@ -12,7 +12,7 @@ from planner.noise import Floats, ramp, ridges
 from planner.relief import BLANK_HEIGHT_M, Nature, upland_m
 from planner.rivers import valleys, waters_in
 from planner.terraces import FAR_M, Terrace, Terraced, as_rows, terraced
-from planner.things import bounds
+from planner.things import bounds, within
 from world_record.features import WorldObject
 from world_record.geometry import REGION_M, Box, Cell, Point
 
@@ -85,10 +85,6 @@ class Country:
             shape = inward**1.3 * (1 + 1.4 * (1 - inward) * (crests - 0.5))
             height_m = height_m + peak.height_m * shape * ramp(gap_m, 0, 3 * RIVER_BERTH_M)
         return height_m
-
-
-def within(box: Box, xs: Floats, ys: Floats) -> NDArray[np.bool_]:
-    return (xs >= box.x0) & (xs <= box.x1) & (ys >= box.y0) & (ys <= box.y1)
 
 
 def _by_region(xs: Floats, ys: Floats) -> Iterator[tuple[Cell, NDArray[np.intp]]]:

@@ -20,6 +20,7 @@ FORESTRY_COVER = 0.12
 MINING_RELIEF_M = 40
 POND_ROOM_M = 40
 LANDMARK_ROOM_M = {"tower": 12, "castle": 34, "windmill": 12, "lighthouse": 8, "statue": 8, "camp": 20}
+LURES: dict[Setting, float] = {"plain": 1, "riverside": 14, "waterfront": 40, "hilltop": 1}
 NEVER = 1e-6
 
 
@@ -84,10 +85,11 @@ def _priors(here: Circumstances) -> Weights:
     odds *= (0.06 * here.roads**2 + NEVER) / (1 + 4 * here.guests)
     town = (900 if here.is_market else 0.015) * min(1, SETTLING[here.brief.settled].settlement_odds) ** 3
     village = 6 if here.is_market else 0.6
+    offered = {"plain", *(setting for _, setting in here.sites)}
     highway = any(crossing.width >= HIGHWAY_WIDTH_M for crossing in here.commitments.roads)
     return {
         "settlement": {"none": 1, "hamlet": odds, "village": village * odds, "town": town * odds},
-        "setting": {"plain": 1, "riverside": 14, "waterfront": 40, "hilltop": 1},
+        "setting": {setting: lure if setting in offered else NEVER for setting, lure in LURES.items()},
         "trade": {
             "farming": 3 * max(fertile, 0.1),
             "fishing": 2,
@@ -110,7 +112,7 @@ def _priors(here: Circumstances) -> Weights:
             "tower": 0.4 + here.relief_m / 150,
             "castle": 2 if here.is_market else 0.25,
             "windmill": 2 * max(fertile, 0.1),
-            "lighthouse": 3,
+            "lighthouse": 3 if here.has_sea else NEVER,
             "statue": 0.25,
             "camp": 0.5,
         },
@@ -163,6 +165,6 @@ def _rules(here: Circumstances) -> list[Rule]:
 def _possible_sizes(here: Circumstances) -> tuple[SettlementSize, ...]:
     if here.founded:
         return (here.founded.size,)
-    if here.roads == 1 and not here.guests:  # the road would end nowhere
+    if here.roads == 1 and here.sites and not here.guests:  # the road would end nowhere
         return ("hamlet", "village", "town")
     return ("none",) if here.untouched or not here.roads else get_args(SettlementSize)

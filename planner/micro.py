@@ -59,6 +59,7 @@ class Zone:
     street_pattern: StreetPattern
     near_settlement: bool
     by_river: bool
+    by_road: bool
 
 
 def sample_points(tile: Cell) -> tuple[Floats, Floats]:
@@ -73,16 +74,17 @@ def measure_zones(
     ecology: Ecology,
     wished: Sequence[WishedLandUse | None],
 ) -> list[Zone]:
-    """`terrain` is taken at the tile's sample points; `things` are the planned areas and rivers that may bear on it."""
+    """`terrain` is taken at the tile's sample points; `things` are the areas, rivers and roads that may bear on it."""
     xs, ys = (values.reshape(len(ZONES), SAMPLES) for values in sample_points(tile))
     claims: list[LandUse | None] = [*wished]
     patterns: list[StreetPattern] = ["none"] * len(ZONES)
-    near, by_river = np.zeros(len(ZONES), bool), np.zeros(len(ZONES), bool)
+    near = np.zeros(len(ZONES), bool)
+    beside = {"river": near.copy(), "road": near.copy()}
     for item in sorted(things, key=lambda item: -(item.radius or 0)):
         if item.path:
             course = np.array(item.path[::3])
             gaps_m = np.hypot(xs[:, SAMPLES // 2, None] - course[:, 0], ys[:, SAMPLES // 2, None] - course[:, 1])
-            by_river |= gaps_m.min(axis=1) < TILE_M / 3
+            beside[item.kind] |= gaps_m.min(axis=1) < TILE_M / 3
             continue
         beyond_rim_m = np.hypot(xs - item.at[0], ys - item.at[1]) - (item.radius or 0)
         use = _use_of(item)
@@ -101,7 +103,8 @@ def measure_zones(
             claimed_as="water" if heights_m[index].max() < 0 else claims[index],
             street_pattern=patterns[index],
             near_settlement=bool(near[index]),
-            by_river=bool(by_river[index]),
+            by_river=bool(beside["river"][index]),
+            by_road=bool(beside["road"][index]),
         )
         for index in range(len(ZONES))
     ]
@@ -124,12 +127,11 @@ def tile_plan(tile: Cell, choices: Sequence[ZoneChoice], decided_by: str) -> Til
 def _priors(zone: Zone) -> Weights:
     lean = {"open": 0.4, "mixed": 1, "wooded": 3}[zone.ecology]
     wooded = zone.tree_cover > WOODED_COVER
-    uses = dict.fromkeys(get_args(LandUse), 1.0)
+    uses = dict.fromkeys(get_args(LandUse), NEVER) | {"wilderness": 1}
     uses |= {
         "woodland": 60 * zone.tree_cover**2 + NEVER,
         "meadow": 3 if zone.by_river else 0.5,
         "pasture": 3,
-        "farmland": 0.3,
     }
     plants = dict.fromkeys(get_args(PlantCommunity), NEVER) | PLANTS[zone.biome]
     plants["grasses"] *= 0.02 if wooded else 3
@@ -138,9 +140,9 @@ def _priors(zone: Zone) -> Weights:
     if zone.by_river and zone.temperature_c < HOT_C:
         plants["wetland"] += 0.7
     return {
-        "land_use": uses,
-        "density": {"sparse": 0.3 / lean, "medium": 3, "dense": lean},
-        "street_pattern": dict.fromkeys(get_args(StreetPattern), 1),
+        "land_use": dict.fromkeys(uses, NEVER) | {zone.claimed_as: 1} if zone.claimed_as else uses,
+        "density": {"sparse": 0.3 / lean, "medium": 3, "dense": lean / (1 + 9 * zone.by_road)},
+        "street_pattern": dict.fromkeys(get_args(StreetPattern), NEVER) | {zone.street_pattern: 1},
         "plants": plants,
     }
 

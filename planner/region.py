@@ -20,12 +20,11 @@ from planner.situation import Situation
 from planner.start import MEADOW_M, ORIGIN
 from planner.survey import survey
 from planner.terrain import hold, planned_terrain
-from planner.things import owner_of, planned_id
-from planner.wishes import gap_m
+from planner.things import gap_m, owner_of, planned_id
 from world_record.features import WorldObject
 from world_record.plan_edits import Fixture, PlanRegion
 
-ELBOW_ROOM_M = 160
+ELBOW_ROOM_M = 280
 """Between the rims of a region's own settlement and any other."""
 _PATTERNS: dict[str, tuple[StreetPattern, ...]] = {"village": ("linear", "radial"), "town": ("radial", "grid")}
 

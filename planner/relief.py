@@ -25,15 +25,15 @@ class Landform(NamedTuple):
 
 
 LANDFORMS = {
-    "varied": Landform(13_000, 0.23, 95, 42, -0.08, 300),
-    "flat": Landform(14_000, 0.3, 45, 9, -2.0, 0),
-    "hilly": Landform(13_000, 0.3, 100, 75, -0.15, 130),
-    "mountainous": Landform(13_000, 0.34, 110, 50, 0.24, 400),
+    "varied": Landform(13_000, 0.28, 95, 42, -0.08, 300),
+    "flat": Landform(14_000, 0.36, 45, 9, -2.0, 0),
+    "hilly": Landform(13_000, 0.34, 100, 75, -0.15, 130),
+    "mountainous": Landform(13_000, 0.38, 110, 50, 0.24, 400),
     "coastal": Landform(9_000, 0.08, 80, 32, -0.20, 220),
     "islands": Landform(5_500, -0.04, 75, 30, -0.20, 170),
 }
 BLANK_HEIGHT_M = 10.0
-FOOTHILL_SHARE = 0.16
+FOOTHILL_SHARE = 0.1
 """The share of a range's height that is in the base, and so turns rivers away from it."""
 
 
@@ -74,7 +74,7 @@ class Base(NamedTuple):
 def base(nature: Nature, xs: Floats, ys: Floats) -> Base:
     """So smooth that it has few hollows above the sea, which lets most rivers reach the coast."""
     form = nature.landform
-    inland = nature.field("continent", xs, ys, form.continent_m, 3, 0.36) + form.land_bias
+    inland = nature.field("continent", xs, ys, form.continent_m, 2, 0.24) + form.land_bias
     ranges = nature.field("ranges", xs, ys, 0.6 * form.continent_m, 2, 0.35) + form.range_bias
     mountains = ramp(ranges, 0.0, 0.45) * ramp(inland, 0.0, 0.35)
     return Base(inland * form.rise_m + mountains * form.peaks_m * FOOTHILL_SHARE, mountains)
@@ -88,7 +88,8 @@ def upland_m(nature: Nature, xs: Floats, ys: Floats) -> Floats:
     hills = 0.45 + nature.field("hills", xs, ys, 820, 5, 0.43)
     # Hills sink offshore rather than stop, which leaves headlands, bays and islets.
     hills_m = form.hills_m * hilly * hills * (0.15 + 0.85 * ramp(height_m, -22, 22))
-    height_m = height_m + hills_m
+    shoals_m = 0.3 * form.rise_m * nature.field("shoals", xs, ys, 2_100, 3) * ramp(height_m, 8, -12)
+    height_m = height_m + hills_m + shoals_m
     high = mountains > 0
     if high.any():
         seed = _field_seed(nature.seed, "peaks")

@@ -15,7 +15,7 @@ from planner.plans import RoadCrossing, Transport
 from planner.routing import FORBIDDEN, Router, distances_m, graded, ground_toil, resampled, smoothed
 from planner.sites import Charter, whim
 from planner.start import MEADOW_M, ORIGIN, UNBRIDGED_M
-from planner.survey import DRY_M, SIDE, STEP_M, Survey
+from planner.survey import DRY_M, RIM, SIDE, STEP_M, Survey
 from planner.things import centimetres, line
 from world_record.features import WorldObject
 from world_record.geometry import Point, step
@@ -124,7 +124,7 @@ class _RoadLayer:
         ground = self._ground
         if isinstance(stop, RoadCrossing):
             dx, dy = SIDES[stop.side]
-            inside = (stop.at[0] - 2 * STEP_M * dx, stop.at[1] - 2 * STEP_M * dy)
+            inside = (stop.at[0] - RIM * STEP_M * dx, stop.at[1] - RIM * STEP_M * dy)
             return {ground.index_of(inside): _Port((inside, stop.at), height_m=stop.height)}
         taken = [] if crowded else self._roads.entrances[stop.id]
         ports = {}

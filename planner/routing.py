@@ -9,7 +9,7 @@ from scipy import ndimage, sparse
 from scipy.sparse.csgraph import dijkstra
 
 from planner.noise import Floats, ramp
-from planner.survey import BORDER_GAP_M, DRY_M, SIDE, STEP_M, WATERSIDE_M, Survey
+from planner.survey import BORDER_GAP_M, DRY_M, RIM, SIDE, STEP_M, WATERSIDE_M, Survey
 
 EASY_GRADE = 0.055
 """A climb this steep doubles the cost of a metre."""
@@ -44,14 +44,14 @@ def ground_toil(ground: Survey) -> Floats:
     toil = 1 + 25 * ground.slope**2 + BRIDGE_TOIL * (ground.river_gap_m < RIVER_BERTH_M)
     toil += 2 * ramp(np.minimum(ground.shore_gap_m, ground.river_gap_m + 10), 45, 10)
     toil += 3 * ramp(BORDER_GAP_M, 4 * STEP_M, 0)
-    return np.asarray(toil + FORBIDDEN * (wet | (BORDER_GAP_M < 2 * STEP_M)))
+    return np.asarray(toil + FORBIDDEN * (wet | (BORDER_GAP_M < RIM * STEP_M)))
 
 
 class Router:
     def __init__(self, ground: Survey, toil: Floats) -> None:
         height_m, toil = ground.height_m.ravel(), toil.ravel()
         grade = (height_m[_ENDS] - height_m[_STARTS]) / _LENGTHS_M
-        climb = (grade / EASY_GRADE) ** 2 + (grade / (0.7 * MAX_GRADE)) ** 4
+        climb = np.minimum((grade / EASY_GRADE) ** 2 + (grade / (0.7 * MAX_GRADE)) ** 4, FORBIDDEN / 10)
         cost = _LENGTHS_M * ((toil[_STARTS] + toil[_ENDS] + toil[_LEFTS] + toil[_RIGHTS]) / 4 + climb)
         # Whole numbers add exactly, so ties break alike on every machine.
         self._graph = sparse.csr_array((np.rint(cost * 16), _ENDS, _FIRST_EDGES), shape=(SIDE * SIDE, SIDE * SIDE))

@@ -16,6 +16,8 @@ from world_record.geometry import REGION_M, Box, Cell, Point
 STEP_M = 16
 SIDE = REGION_M // STEP_M + 1
 """Samples along a side, both borders included. Grids are indexed [row, column] from the south-west."""
+RIM = 2
+"""The samples next to a border, which roads enter only to cross it."""
 FAR_M = 200.0
 DRY_M = 0.7
 PASSABLE_SLOPE = 0.3
@@ -47,7 +49,7 @@ class Survey:
     heartland: Mask
     """The largest stretch that roads can cross and that has room for a hamlet. It may be empty."""
     mainland: Mask
-    """The heartland, and whatever can be reached from it dry-shod or by a bridge, however steep the way."""
+    """The heartland and all that joins it, however steeply; without a heartland, the largest stretch of land."""
     waters: tuple[WorldObject, ...]
 
     @property
@@ -97,7 +99,7 @@ def _survey(country: Country, region: Cell) -> Survey:
     room_m = np.minimum(gap_to_mask(~buildable), river_gap_m - WATERSIDE_M)
     room_m = np.minimum(room_m, BORDER_GAP_M - BORDER_BERTH_M)
     heartland = _largest_part(land & (slope < PASSABLE_SLOPE), room_m >= HAMLET_M)
-    mainland = _largest_part(land, heartland)
+    mainland = _largest_part(land, heartland if heartland.any() else land)
     sea_gap_m = np.minimum(gap_to_mask(height_m < 0), FAR_M)
     return Survey(
         region, xs, ys, height_m, slope, river_gap_m, lake_gap_m, sea_gap_m, room_m, heartland, mainland, waters
@@ -112,8 +114,9 @@ def gap_to_mask(mask: Mask) -> Floats:
 
 
 def _largest_part(mask: Mask, must_hold: Mask) -> Mask:
-    labels, _ = ndimage.label(mask)
-    eligible = np.unique(labels[mask & must_hold])
+    """Parts that meet only in the rim count as apart."""
+    labels = np.pad(ndimage.label(mask[RIM:-RIM, RIM:-RIM])[0], RIM, mode="edge") * mask
+    eligible = np.unique(labels[must_hold & (labels > 0)])
     if not eligible.size:
         return np.zeros_like(mask)
     return np.asarray(labels == eligible[np.bincount(labels.ravel())[eligible].argmax()])

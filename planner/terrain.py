@@ -6,10 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from planner.climate import BIOME_CODES, Terrain, blank_terrain, natural_terrain, tree_cover
-from planner.country import Country, within
+from planner.country import Country
 from planner.noise import Floats, ramp
 from planner.relief import Nature
 from planner.start import MEADOW_M
+from planner.things import within
 from world_record.catalogue import Biome
 from world_record.plan_edits import PlanRegion, WishedLandUse
 

@@ -1,15 +1,19 @@
-"""Planned objects, and ids from which they can be found again."""
+"""Planned objects: making them, the ids that they can be found again by, and the ground that they take."""
 
 import math
 import re
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+import shapely
 from numpy.typing import ArrayLike
 
 from planner.chance import digest
+from planner.noise import Floats, Mask
 from world_record.features import WorldObject
 from world_record.geometry import WORLD_EDGE_M, Box, Cell, Point, path_middle
+from world_record.plan_edits import Fixture
 
 _ID = re.compile(r"([a-z]+)_(-?[0-9]{1,6})_(-?[0-9]{1,6})_[0-9a-f]{8}")
 _FARTHEST_CELL = WORLD_EDGE_M // 200
@@ -62,3 +66,21 @@ def extent_m(item: WorldObject) -> float:
 
 def bounds(item: WorldObject) -> Box:
     return Box.holding(item.path or [item.at]).grown(extent_m(item))
+
+
+def gap_m(things: Iterable[WorldObject | Fixture], xs: Floats, ys: Floats, sight_m: float = 200) -> Floats:
+    """From each point to the nearest of the things, up to `sight_m`; negative inside one."""
+    gaps_m = np.full(xs.shape, float(sight_m))
+    for thing in things:
+        radius_m = thing.radius if isinstance(thing, Fixture) else extent_m(thing)
+        near = within(Box.holding(thing.path or [thing.at]).grown(radius_m + sight_m), xs, ys)
+        if thing.path:
+            distance_m = shapely.distance(shapely.points(xs[near], ys[near]), shapely.LineString(thing.path))
+        else:
+            distance_m = np.hypot(xs[near] - thing.at[0], ys[near] - thing.at[1])
+        gaps_m[near] = np.minimum(gaps_m[near], distance_m - radius_m)
+    return gaps_m
+
+
+def within(box: Box, xs: Floats, ys: Floats) -> Mask:
+    return (xs >= box.x0) & (xs <= box.x1) & (ys >= box.y0) & (ys <= box.y1)

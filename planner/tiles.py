@@ -13,7 +13,7 @@ from world_record.features import WorldObject
 from world_record.geometry import Box, Cell
 from world_record.plan_edits import WishedLandUse
 
-_AREAS = ("village", "town", "forest", "field", "lake")
+_BEARING = ("village", "town", "forest", "field", "lake", "road")
 
 
 @lru_cache(maxsize=1024)
@@ -31,7 +31,7 @@ def tile_question(situation: Situation, nearby: Wishes, tile: Cell, region: Regi
     terrain = planned_terrain(nearby.country, nearby.paints, *sample_points(tile))
     things = [
         *nearby.country.waters(Box.of_cell(tile)),
-        *(item for item in region.objects if item.kind in _AREAS),
+        *(item for item in region.objects if item.kind in _BEARING),
         *_stored_settlements(situation),
     ]
     zones = measure_zones(tile, terrain, things, region.choice.ecology, _wished_uses(nearby, tile))

@@ -4,43 +4,42 @@ The answer depends on the natural world and on that one intent, never on another
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 from typing import Literal
 
 import numpy as np
-import shapely
 
-from planner.chance import derive, roll
+from planner.chance import between, derive, roll
 from planner.commitments import lane_to_network
 from planner.country import Country, Earthworks, Peak
 from planner.names import feature_name
 from planner.network import Border
 from planner.noise import Floats
+from planner.prospecting import LAKE_BERTH_M, candidates, obstacles
 from planner.relief import Nature
 from planner.rivers import BANK_M
 from planner.roads import APPROACH_M, is_reachable
 from planner.sites import WATERSIDE_REACH_M, Charter
-from planner.survey import BORDER_BERTH_M, BUILDABLE_SLOPE, DRY_M, STEP_M, Survey, survey
+from planner.survey import BUILDABLE_SLOPE, DRY_M, STEP_M, survey
 from planner.terraces import Terrace
-from planner.things import extent_m, placed, planned_id
+from planner.things import gap_m, placed, planned_id
 from world_record.catalogue import KINDS
 from world_record.features import WorldObject
-from world_record.geometry import REGION_M, WORLD_EDGE_M, Box, Point, cell_of, step
-from world_record.plan_edits import LEEWAY_M, SURROUNDINGS_M, Fixture, Intend
+from world_record.geometry import REGION_M, Point, cell_of, step
+from world_record.plan_edits import Fixture, Intend
 
-LARGEST_SETTLEMENT_M = 400
+LARGEST_SETTLEMENT_M = 300
 SMALLEST_SETTLEMENT_M = 20
 RAISED_M = 3.0
 """The height of land raised from the sea."""
 SIDE_M = 150
 """How far the side of a wished-for terrace may spread."""
-BESIDE_RADIUS_M = {"forest": 80, "lake": 55, "field": 60}
-LAKE_BERTH_M = 75
-"""A new lake's shore keeps this far from other water, beyond the flood plain of the widest river."""
+BESIDE_RADIUS_M = {"forest": 80, "lake": 80, "field": 60}
 _CAUSEWAY_FLAT_M = 36
+_DROWNED_SHARE = 0.3
 _TRIES = 8
 
 
@@ -66,8 +65,8 @@ def meet(nature: Nature, edit: Intend, fixtures: tuple[Fixture, ...]) -> Wish:
     """Raises UnmetError, saying why, where nothing within the leeway will do."""
     if edit.is_settlement and not SMALLEST_SETTLEMENT_M <= edit.radius_m <= LARGEST_SETTLEMENT_M:
         raise UnmetError(f"a planned {edit.kind}'s radius is from {SMALLEST_SETTLEMENT_M} to {LARGEST_SETTLEMENT_M} m")
-    site = _Prospector(nature, edit, fixtures)
-    attempts = (site.attempt(at) for at in islice(site.candidates(), _TRIES))
+    builder = _Builder(nature, edit, fixtures)
+    attempts = map(builder.attempt, islice(candidates(builder.natural, edit, fixtures), _TRIES))
     fallback = None
     for wish in filter(None, attempts):
         if wish.on_road or not edit.is_settlement or nature.blank:
@@ -75,20 +74,10 @@ def meet(nature: Nature, edit: Intend, fixtures: tuple[Fixture, ...]) -> Wish:
         fallback = fallback or wish
     if fallback:
         return fallback
-    obstacle = "rivers, lakes or things already there" if edit.kind != "forest" else "things already there"
-    raise UnmetError(f"{obstacle} leave no room for a {edit.kind} of radius {edit.radius_m:g} m within {LEEWAY_M} m")
-
-
-def gap_m(things: Sequence[WorldObject | Fixture], xs: Floats, ys: Floats) -> Floats:
-    """From each point to the nearest of the things; negative inside one."""
-    gaps_m = np.full(xs.shape, float(2 * REGION_M))
-    for thing in things:
-        if thing.path:
-            distance_m = shapely.distance(shapely.points(xs, ys), shapely.LineString(thing.path))
-        else:
-            distance_m = np.hypot(xs - thing.at[0], ys - thing.at[1])
-        gaps_m = np.minimum(gaps_m, distance_m - (thing.radius if isinstance(thing, Fixture) else extent_m(thing)))
-    return gaps_m
+    raise UnmetError(
+        f"rivers, lakes or things already there leave no room for one of radius {edit.radius_m:g} m "
+        f"within {edit.leeway_m:.0f} m"
+    )
 
 
 def _disc(at: Point, radius_m: float) -> tuple[Floats, Floats]:
@@ -102,58 +91,14 @@ def _level(at: Point, radius_m: float, floor_m: float) -> Terrace:
     return Terrace(*at, *at, floor_m, floor_m, radius_m, radius_m, SIDE_M)
 
 
-class _Prospector:
+class _Builder:
+    """Tries to meet a wish at a given place."""
+
     def __init__(self, nature: Nature, edit: Intend, fixtures: Sequence[Fixture]) -> None:
-        self.nature, self.edit, self.radius_m = nature, edit, edit.radius_m
+        self.nature, self.edit, self.radius_m, self.box = nature, edit, edit.radius_m, edit.ground
         self.natural = Country(nature)
-        self.box = Box.around(edit.at, LEEWAY_M + self.radius_m + SURROUNDINGS_M)
         self.waters = self.natural.waters(self.box)
-        # Woods grow around what is there, and a settlement is laid out around single things.
-        avoided = {"forest": (), "lake": KINDS, "mountain": KINDS}.get(
-            edit.kind, ("village", "town", "lake", "mountain")
-        )
-        self.obstacles = [fixture for fixture in fixtures if fixture.kind in avoided]
-        self.fixtures = fixtures
-
-    def candidates(self) -> Iterator[Point]:
-        """Places within the leeway, the best first, each well away from the last."""
-        offsets_m = np.arange(-(LEEWAY_M // STEP_M), LEEWAY_M // STEP_M + 1) * float(STEP_M)
-        dx, dy = (grid.ravel() for grid in np.meshgrid(offsets_m, offsets_m))
-        near = np.hypot(dx, dy) <= LEEWAY_M
-        xs, ys = self.edit.at[0] + dx[near], self.edit.at[1] + dy[near]
-        toil = np.round(np.hypot(dx, dy)[near] + self._unsuitability(xs, ys), 3)
-        toil[(gap_m(self.obstacles, xs, ys) < self.radius_m + 10) | (np.maximum(abs(xs), abs(ys)) > WORLD_EDGE_M)] = (
-            np.inf
-        )
-        while np.isfinite(toil.min()):
-            best = toil.argmin()
-            yield round(float(xs[best]), 2), round(float(ys[best]), 2)
-            toil[np.hypot(xs - xs[best], ys - ys[best]) < 5 * STEP_M] = np.inf
-
-    def _unsuitability(self, xs: Floats, ys: Floats) -> Floats:
-        """In metres of detour that it would be worth to avoid the fault."""
-        water_gap_m = gap_m(self.waters, xs, ys) - self.radius_m
-        at_sea = 300.0 * (self.natural.heights_m(xs, ys) < DRY_M)
-        match self.edit.kind:
-            case "forest":
-                return np.asarray(at_sea + 1000.0 * (water_gap_m < -self.radius_m))
-            case "mountain":
-                return np.asarray(3 * np.maximum(-water_gap_m, 0))
-            case "lake":
-                return np.where(water_gap_m > LAKE_BERTH_M, at_sea, np.inf)
-        toil = at_sea + np.where(water_gap_m < WATERSIDE_REACH_M / 4, 600 - 5 * water_gap_m, 0)
-        for index, point in enumerate(zip(xs.tolist(), ys.tolist(), strict=True)):
-            toil[index] += self._site_toil(survey(self.natural, cell_of(point, REGION_M)), point)
-        return toil
-
-    def _site_toil(self, ground: Survey, at: Point) -> float:
-        if not ground.box.grown(-self.radius_m - BORDER_BERTH_M).holds(at):
-            return math.inf
-        index = ground.index_of(at)
-        shore_gap_m = min(ground.sea_gap_m.flat[index], ground.lake_gap_m.flat[index]) - self.radius_m
-        inland = self.edit.trade == "fishing" and not self.nature.blank and shore_gap_m > WATERSIDE_REACH_M
-        cramped = ground.room_m.flat[index] < self.radius_m
-        return float(130 * cramped + 200 * (not ground.heartland.flat[index]) + 260 * inland)
+        self.obstacles = obstacles(edit, fixtures)
 
     def attempt(self, at: Point) -> Wish | None:
         kind = self.edit.kind
@@ -183,8 +128,9 @@ class _Prospector:
         if kind == "lake":
             lake = placed(kind, owner, at, name, radius_m, level=round(floor_m - BANK_M, 2))
             return (_level(at, radius_m + STEP_M, floor_m),), lake
-        drowned = heights_m[0] < DRY_M or np.mean(heights_m < DRY_M) > 0.3
-        return (_level(at, radius_m, floor_m),) if drowned else (), placed(kind, owner, at, name, radius_m)
+        drowned = heights_m[0] < DRY_M or np.mean(heights_m < DRY_M) > _DROWNED_SHARE
+        island = (_level(at, radius_m, floor_m), *(self._headlands(at, radius_m) if kind == self.edit.kind else ()))
+        return island if drowned else (), placed(kind, owner, at, name, radius_m)
 
     def _settlement(self, kind: Literal["village", "town"], at: Point) -> Wish | None:
         edit, region = self.edit, cell_of(at, REGION_M)
@@ -219,12 +165,26 @@ class _Prospector:
         if heights_m.min() > DRY_M and np.ptp(heights_m) < 1.5 * self.radius_m * BUILDABLE_SLOPE:
             return ()
         floor_m = max(RAISED_M, round(float(np.median(heights_m)), 2))
-        terrace = _level(at, max(self.radius_m, 45) + STEP_M / 2, floor_m)
-        shore = self._nearest_land(at) if heights_m[0] < DRY_M else None
-        if not shore:
+        terrace = _level(at, self.radius_m + APPROACH_M, floor_m)
+        if heights_m[0] >= DRY_M:
             return (terrace,)
+        if not (shore := self._nearest_land(at)):
+            return terrace, *self._headlands(at, self.radius_m)
         shore_m = self.natural.height_at(shore)
-        return terrace, Terrace(*at, *shore, floor_m, shore_m, _CAUSEWAY_FLAT_M, _CAUSEWAY_FLAT_M, SIDE_M)
+        causeway = Terrace(*at, *shore, floor_m, shore_m, _CAUSEWAY_FLAT_M, _CAUSEWAY_FLAT_M, SIDE_M)
+        return terrace, causeway, *self._headlands(at, self.radius_m)
+
+    def _headlands(self, at: Point, radius_m: float) -> list[Terrace]:
+        """Spurs that give raised land a coast of its own. They leave one side open, for a harbour."""
+        seed = derive(self.nature.seed, "headlands", at)
+        spurs = []
+        for turn in (0, 75, 170):
+            heading = 360 * roll(seed) + turn + between(-25, 25, seed, "turn", turn)
+            flat_m = between(25, 70, seed, "width", turn)
+            tip = step(at, heading, radius_m + between(50, 190, seed, "length", turn))
+            if self.natural.height_at(tip) < 0:
+                spurs.append(Terrace(*step(at, heading, radius_m), *tip, RAISED_M, RAISED_M, flat_m, 0, SIDE_M))
+        return spurs
 
     def _nearest_land(self, at: Point) -> Point | None:
         inner = self.box.grown(-SIDE_M - _CAUSEWAY_FLAT_M)
@@ -232,11 +192,8 @@ class _Prospector:
         for region in inner.cells(REGION_M):
             ground = survey(self.natural, region)
             shores.append(ground.best(-ground.distance_m(at), ground.heartland & (ground.height_m > RAISED_M / 2)))
-        return min(
-            (shore for shore in shores if shore and inner.holds(shore)),
-            key=lambda shore: math.dist(shore, at),
-            default=None,
-        )
+        within_reach = (shore for shore in shores if shore and inner.holds(shore))
+        return min(within_reach, key=lambda shore: math.dist(shore, at), default=None)
 
     def _is_by_the_sea(self, at: Point, terraces: tuple[Terrace, ...]) -> bool:
         """Or by a lake: by any water that boats can fish."""

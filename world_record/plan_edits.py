@@ -50,10 +50,19 @@ class Intend(BaseModel, frozen=True, extra="forbid"):
     def radius_m(self) -> float:
         return self.radius or KINDS[self.kind].radius
 
+    @property
+    def leeway_m(self) -> float:
+        """A settlement lies wholly in one region, so a large one named at a corner must move further."""
+        return max(LEEWAY_M, 1.5 * self.radius_m + 125) if self.is_settlement else LEEWAY_M
+
+    @property
+    def ground(self) -> Box:
+        """All that it may reshape or build on."""
+        return Box.around(self.at, self.leeway_m + self.radius_m + SURROUNDINGS_M)
+
     def reach(self) -> Box:
         """The regions whose ground it may reshape, and their neighbours, whose roads lead there."""
-        ground = Box.around(self.at, LEEWAY_M + self.radius_m + SURROUNDINGS_M)
-        return _whole_regions(ground).grown(REGION_M + TILE_M)
+        return _whole_regions(self.ground).grown(REGION_M + TILE_M)
 
 
 class PlanRegion(BaseModel, frozen=True, extra="forbid"):
