@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -50,7 +51,11 @@ class Bars:
 
     @classmethod
     def of_lines(cls, items: Iterable[WorldObject], least_half_m: float = 0) -> Self:
-        return cls.joined(cls.along(np.array(item.path), max(item.size("width") / 2, least_half_m)) for item in items)
+        halves = ((item, max(item.size("width") / 2, least_half_m)) for item in items)
+        rows = [
+            (*start, half, 0, *end, half, 0, 0) for item, half in halves for start, end in pairwise(item.path or ())
+        ]
+        return cls(np.array(rows, float).reshape(-1, 9))
 
     @classmethod
     def joined(cls, parts: Iterable["Bars"]) -> Self:
@@ -63,6 +68,12 @@ class Bars:
         table = self.table.copy()
         table[:, Z0], table[:, Z1] = start_m, end_m
         return Bars(table)
+
+    def split(self, longest_m: float) -> "Bars":
+        starts, ends = self.table[:, :X1], self.table[:, X1:SQUARE]
+        bar, piece, pieces = _pieces(np.hypot(*(ends - starts)[:, :2].T), longest_m)
+        marks = (starts[bar] + (ends - starts)[bar] * (mark / pieces)[:, None] for mark in (piece, piece + 1))
+        return Bars(np.column_stack([*marks, self.table[bar, SQUARE]]))
 
     def touching(self, box: Box) -> "Bars":
         west, south, east, north = self._extents()
@@ -99,11 +110,17 @@ def subdivided(path: Sequence[Point] | Floats, longest_m: float) -> tuple[Floats
     corners = np.array(path, dtype=float)
     corners = corners[np.append(True, np.diff(corners, axis=0).any(axis=1))]
     legs_m = np.hypot(*np.diff(corners, axis=0).T)
-    pieces = np.maximum(np.ceil(legs_m / longest_m), 1).astype(np.int64)
-    leg = np.repeat(np.arange(legs_m.size), pieces)
-    share = (np.arange(leg.size) - (np.cumsum(pieces) - pieces)[leg]) / pieces[leg]
+    leg, piece, pieces = _pieces(legs_m, longest_m)
+    share = piece / pieces
     line = np.vstack([corners[leg] + (corners[leg + 1] - corners[leg]) * share[:, None], corners[-1]])
     return line, np.append((np.cumsum(legs_m) - legs_m)[leg] + legs_m[leg] * share, legs_m.sum())
+
+
+def _pieces(lengths_m: Floats, longest_m: float) -> tuple[Indexes, Indexes, Indexes]:
+    """For each piece of the lengths cut evenly: which length it is of, its place in that, and how many that has."""
+    counts = np.maximum(np.ceil(lengths_m / longest_m), 1).astype(np.int64)
+    whole = np.repeat(np.arange(counts.size), counts)
+    return whole, np.arange(whole.size) - (np.cumsum(counts) - counts)[whole], counts[whole]
 
 
 def directions(line: Floats) -> Floats:

@@ -25,9 +25,9 @@ WILLOWS_WITHIN_M = 9
 WIDEST_M = 10
 
 TREE_SIZES_M = {  # the crown's width and the height, when grown
-    "oak": (8.2, 13), "beech": (7.6, 16), "elm": (7.4, 15), "maple": (6.8, 11), "birch": (5.2, 12), "willow": (7.8, 9),
-    "pine": (5.8, 16), "spruce": (5.2, 17), "fir": (5.0, 15), "palm": (5.6, 10), "acacia": (7.6, 7), "cactus": (1.6, 3.5),
-    "apple": (4.8, 5), "cherry": (5.2, 6),
+    "oak": (8.2, 13), "beech": (7.6, 16), "elm": (7.4, 15), "maple": (6.8, 11), "birch": (5.2, 12),
+    "willow": (7.8, 9), "pine": (5.8, 16), "spruce": (5.2, 17), "fir": (5.0, 15), "palm": (5.6, 10),
+    "acacia": (7.6, 7), "cactus": (1.6, 3.5), "apple": (4.8, 5), "cherry": (5.2, 6),
 }  # fmt: skip
 USUAL_TREE_M = (6.5, 11)
 COMMUNITY_TREES: dict[PlantCommunity, tuple[str, ...]] = {
@@ -48,17 +48,22 @@ BIOME_TREES: dict[Biome, tuple[str, ...]] = {
     "jungle": COMMUNITY_TREES["tropical"],
 }
 TREES_BY_USE: dict[LandUse, float] = {
-    "wilderness": 1, "woodland": 1, "park": 1, "water": 1, "meadow": 0.75, "settlement": 0.7, "pasture": 0.6, "farmland": 0.6,
+    "wilderness": 1, "woodland": 1, "park": 1, "water": 1, "meadow": 0.75, "settlement": 0.7, "pasture": 0.6,
+    "farmland": 0.6,
 }  # fmt: skip
 TREES_BY_DENSITY: dict[Density, float] = {"sparse": 0.72, "medium": 0.88, "dense": 1.0}
 UNDERGROWTH: dict[Biome, tuple[float, float, float]] = {  # the share of free spots with a stone, a bush and a flower
-    "grassland": (0.005, 0.018, 0.03), "forest": (0.008, 0.07, 0.015), "desert": (0.02, 0.012, 0), "swamp": (0, 0.11, 0.015),
-    "snow": (0.012, 0, 0), "beach": (0.012, 0.004, 0), "rock": (0.09, 0.008, 0), "farmland": (0, 0.01, 0.01),
-    "savanna": (0.008, 0.04, 0.004), "taiga": (0.025, 0.04, 0.004), "tundra": (0.04, 0.03, 0.012), "jungle": (0, 0.14, 0.03),
+    "grassland": (0.005, 0.018, 0.03), "forest": (0.008, 0.07, 0.015), "desert": (0.02, 0.012, 0),
+    "swamp": (0, 0.11, 0.015), "snow": (0.012, 0, 0), "beach": (0.012, 0.004, 0), "rock": (0.09, 0.008, 0),
+    "farmland": (0, 0.01, 0.01), "savanna": (0.008, 0.04, 0.004), "taiga": (0.025, 0.04, 0.004),
+    "tundra": (0.04, 0.03, 0.012), "jungle": (0, 0.14, 0.03),
 }  # fmt: skip
 EDGE_BUSHES = 0.7
 """Bushes crowd the edge of a wood, where the trees thin out."""
 FLOWER_COLORS = ("white", "gold", "violet", "tomato", "lightskyblue")
+LOW_SIZES_M = {"rock": (0.8, 0.8, 1.0), "bush": (1.4, 1.6, 1.3), "flower": (0.5, 0.3, 0.4)}
+"""The least width, how much wider one may be, and the usual height."""
+_LOW_KINDS = np.array([*LOW_SIZES_M, ""])
 _UNDERGROWTH = np.array([UNDERGROWTH[biome] for biome in BIOMES])
 
 
@@ -132,24 +137,27 @@ def wild_plants(bed: Bed, sources: Sources) -> list[Plant]:
     if sources.recipe.preset == "blank":
         bed = bed.where(bed.tree_cover > 0)
     bed = bed.where((bed.roll("tree") < bed.tree_cover) | (bed.roll("low") < _undergrowth(bed)[:, -1]))
+    zones, digests = _zones(bed, sources)
+    thinning = np.array([TREES_BY_USE[zone.land_use] * TREES_BY_DENSITY[zone.density] for zone in zones])
     low = (bed.roll("low")[:, None] >= _undergrowth(bed)).sum(axis=1)
-    open_start = np.hypot(bed.spots.xs, bed.spots.ys) < START_CLEARING_M
-    rolls = bed.each(
-        bed.roll("tree"), bed.tree_cover, low, open_start, bed.stands(), bed.roll("growth"), bed.biome, bed.shore_m
-    )
+    kinds = np.where(bed.roll("tree") < bed.tree_cover * thinning, "tree", _LOW_KINDS[low])
+    kinds[(np.hypot(bed.spots.xs, bed.spots.ys) < START_CLEARING_M) & np.isin(kinds, ["tree", "rock"])] = ""
+    spots = bed.each(bed.stands(), bed.roll("growth"), bed.biome, bed.shore_m)
     plants = []
-    for (zone, digest), spot in zip(_zones(bed, sources), rolls, strict=True):
-        column, row, x, y, roll, cover, low_kind, is_start, stand, growth, biome, shore_m = spot
-        plant_id = f"wild_{column}_{row}_{digest[:8]}"
-        if roll < cover * TREES_BY_USE[zone.land_use] * TREES_BY_DENSITY[zone.density] and not is_start:
+    for kind, zone, digest, spot in zip(kinds.tolist(), zones, digests, spots, strict=True):
+        column, row, x, y, stand, growth, biome, shore_m = spot
+        plant_id = f"wild_{column}_{row}_{digest}"
+        if kind == "tree":
             species = _wild_species(zone, BIOMES[biome], shore_m, stand)
-            plants.append(Plant(plant_id, "tree", (x, y), *_tree_size_m(species, growth), species))
-        elif low_kind == 0 and not is_start:
-            plants.append(Plant(plant_id, "rock", (x, y), round(0.8 + 0.8 * growth, 1), round(0.5 + growth, 1)))
-        elif low_kind == 1:
-            plants.append(Plant(plant_id, "bush", (x, y), round(1.4 + 1.6 * growth, 1), round(0.8 + growth, 1)))
-        elif low_kind == 2:
-            plants.append(Plant(plant_id, "flower", (x, y), 0.6, 0.4, color=_one_of(FLOWER_COLORS, stand)))
+            plants.append(Plant(plant_id, kind, (x, y), *_tree_size_m(species, growth), species))
+        elif kind:
+            least_m, more_m, height_m = LOW_SIZES_M[kind]
+            size_m = round(least_m + more_m * growth, 1), round(height_m * (0.6 + 0.8 * growth), 1)
+            plants.append(
+                Plant(
+                    plant_id, kind, (x, y), *size_m, color=_one_of(FLOWER_COLORS, stand) if kind == "flower" else None
+                )
+            )
     return plants
 
 
@@ -160,15 +168,14 @@ def _undergrowth(bed: Bed) -> Floats:
     return np.cumsum(shares, axis=1)
 
 
-def _zones(bed: Bed, sources: Sources) -> Iterator[tuple[ZoneChoice, str]]:
+def _zones(bed: Bed, sources: Sources) -> tuple[list[ZoneChoice], list[str]]:
     """The zone that each spot takes after, and the digest of its tile's plan."""
     xs = bed.spots.xs + 2 * ZONE_FRAY_M * (bed.roll("fray east") - 0.5)
     ys = bed.spots.ys + 2 * ZONE_FRAY_M * (bed.roll("fray north") - 0.5)
     halves = np.floor(np.column_stack([xs, ys]) / (TILE_M / 2)).astype(np.int64).tolist()
     plans = {tile: sources.planner.tile_plan(tile) for tile in {(east // 2, north // 2) for east, north in halves}}
-    for east, north in halves:
-        plan = plans[east // 2, north // 2]
-        yield plan.zones[east % 2 + 2 * (north % 2)], plan.digest
+    zones = [plans[east // 2, north // 2].zones[east % 2 + 2 * (north % 2)] for east, north in halves]
+    return zones, [plans[east // 2, north // 2].digest[:8] for east, north in halves]
 
 
 def _wild_species(zone: ZoneChoice, biome: Biome, shore_m: float, stand: float) -> str:

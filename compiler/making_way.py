@@ -18,16 +18,24 @@ SMALL_M2 = 10
 
 
 def standing(generated: Sequence[WorldObject], others: Sequence[WorldObject]) -> list[WorldObject]:
-    """Those of the generated, placed objects that none of the others displaces."""
-    obstacles = Obstacles([other for other in others if _takes_ground(other)])
+    """Those of the generated, placed objects that none of the others displaces. Members of one area never do."""
     areas = {other.id: other for other in others if other.family == "area"}
-    hits = obstacles.hits(footprints(generated, LONGEST_PROBE_M, CASTLE_PROBE_M), CLEARANCE_M)
-    displaced = {
-        index
-        for obstacle, index in hits.T.tolist()
-        if _displaces(obstacles.items[obstacle], generated[index], areas.get(generated[index].parent or ""))
-    }
-    return [item for index, item in enumerate(generated) if index not in displaced]
+    displaced: set[str] = set()
+    for parent in {item.parent for item in generated}:
+        members = [item for item in generated if item.parent == parent]
+        strangers = [other for other in others if parent is None or parent not in (other.parent, other.id)]
+        displaced |= _displaced(
+            members, [other for other in strangers if _takes_ground(other)], areas.get(parent or "")
+        )
+    return [item for item in generated if item.id not in displaced]
+
+
+def _displaced(members: list[WorldObject], strangers: list[WorldObject], home: WorldObject | None) -> set[str]:
+    if not strangers:
+        return set()
+    obstacles = Obstacles(strangers)
+    hits = obstacles.hits(footprints(members, LONGEST_PROBE_M, CASTLE_PROBE_M), CLEARANCE_M).T.tolist()
+    return {members[index].id for hit, index in hits if _displaces(obstacles.items[hit], members[index], home)}
 
 
 def _takes_ground(item: WorldObject) -> bool:
@@ -37,8 +45,6 @@ def _takes_ground(item: WorldObject) -> bool:
 
 
 def _displaces(obstacle: WorldObject, item: WorldObject, home: WorldObject | None) -> bool:
-    if item.parent is not None and item.parent in (obstacle.parent, obstacle.id):
-        return False
     if obstacle.kind in WATER_KINDS or obstacle.kind == "pit":
         return True
     if obstacle.family == "area":

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,26 +28,34 @@ _WILD_ID = re.compile(r"wild_(-?[0-9]{1,7})_(-?[0-9]{1,7})_[0-9a-f]+")
 _MEMBER_ROLE = re.compile(r"tree_(-?[0-9]{1,4})_(-?[0-9]{1,4})")
 
 
+class Stand(NamedTuple):
+    """Spots of the wild land's lattice, or of one wood's."""
+
+    area: int
+    """Which of the terrain's areas the wood is; NO_AREA for the wild."""
+    lattice: Lattice
+    spots: Spots
+
+
 def plants_within(scene: Scene, box: Box) -> list[Plant]:
     """Those that stand in the box, its north and east edges left out."""
-    stands = [
-        (wood, lattice, lattice.within(part)) for wood, lattice in _lattices(scene) if (part := _overlap(wood, box))
-    ]
+    stands = []
+    for area, lattice, extent in _lattices(scene):
+        part = Box(*map(max, box[:2], extent[:2]), *map(min, box[2:], extent[2:]))
+        stands.append(Stand(area, lattice, lattice.within(part)))
     return _grown(scene, stands)
 
 
 def plants_beside(scene: Scene, points: Points) -> list[Plant]:
     """Those that could block any of the points."""
     places = np.column_stack([points.xs, points.ys])
-    stands = [
-        (
-            wood,
-            lattice,
-            lattice.beside(places[points.within(Box.around(wood.at, radius_of(wood) + 1))] if wood else places),
-        )
-        for wood, lattice in _lattices(scene)
-    ]
-    return _grown(scene, stands)
+    return _grown(
+        scene,
+        [
+            Stand(area, lattice, lattice.beside(places[points.within(extent)]))
+            for area, lattice, extent in _lattices(scene)
+        ],
+    )
 
 
 def whereabouts(plant_id: str, wood: WorldObject | None) -> Point | None:
@@ -56,48 +65,42 @@ def whereabouts(plant_id: str, wood: WorldObject | None) -> Point | None:
     return (x + int(match[1]) * SPACING_M, y + int(match[2]) * SPACING_M) if match else None
 
 
-def _lattices(scene: Scene) -> Iterator[tuple[WorldObject | None, Lattice]]:
-    yield None, Lattice(derive(scene.sources.recipe.seed, "plants"), WILD_CENTRE)
-    yield from ((area, Lattice(seed_of(area), area.at)) for area in scene.terrain.areas if area.kind in WOOD_KINDS)
+def _lattices(scene: Scene) -> Iterator[tuple[int, Lattice, Box]]:
+    yield NO_AREA, Lattice(derive(scene.sources.recipe.seed, "plants"), WILD_CENTRE), scene.box
+    for index, area in enumerate(scene.terrain.areas):
+        if area.kind in WOOD_KINDS:
+            yield index, Lattice(seed_of(area), area.at), Box.around(area.at, radius_of(area) + SPACING_M)
 
 
-def _overlap(wood: WorldObject | None, box: Box) -> Box | None:
-    around = Box.around(wood.at, radius_of(wood) + SPACING_M) if wood else box
-    both = Box(max(box.x0, around.x0), max(box.y0, around.y0), min(box.x1, around.x1), min(box.y1, around.y1))
-    return both if around.touches(box) else None
-
-
-def _grown(scene: Scene, stands: list[tuple[WorldObject | None, Lattice, Spots]]) -> list[Plant]:
-    """The ground is sampled once for all the lattices together."""
-    xs, ys = (np.concatenate([getattr(spots, axis) for *_, spots in stands]) for axis in ("xs", "ys"))
+def _grown(scene: Scene, stands: list[Stand]) -> list[Plant]:
+    """The ground is sampled once for all the stands together."""
+    xs, ys = np.concatenate([stand.spots.xs for stand in stands]), np.concatenate([stand.spots.ys for stand in stands])
     ground = scene.terrain.sample(Points(np.concatenate([xs, xs + 1, xs]), np.concatenate([ys, ys, ys + 1])))
-    fertile = _is_fertile(scene, ground, Points(xs, ys))
-    numbers = {area.id: number for number, area in enumerate(scene.terrain.areas)}
-    plants, start = [], 0
-    for wood, lattice, spots in stands:
-        mine = np.arange(start, start := start + spots.xs.size)
-        kept = fertile[mine] & (ground.area[mine] == (numbers[wood.id] if wood else NO_AREA))
-        if kept.any():
+    counts = [stand.spots.xs.size for stand in stands]
+    free = _is_fertile(ground) & (ground.area[: xs.size] == np.repeat([stand.area for stand in stands], counts))
+    if free.any():
+        free[free] = ~_taken(scene).covers(Points(xs[free], ys[free]), CLEARANCE_M)
+    plants = []
+    for stand, mine in zip(stands, np.split(np.arange(xs.size), np.cumsum(counts)[:-1]), strict=True):
+        if free[mine].any():
             bed = Bed(
-                lattice,
-                spots.where(kept),
-                *(values[mine[kept]] for values in (ground.biome, ground.tree_cover, ground.shore_m)),
-            )
-            plants += forest_trees(bed, wood) if wood else wild_plants(bed, scene.sources)
+                stand.lattice, stand.spots, ground.biome[mine], ground.tree_cover[mine], ground.shore_m[mine]
+            ).where(free[mine])
+            is_wild = stand.area == NO_AREA
+            plants += wild_plants(bed, scene.sources) if is_wild else forest_trees(bed, scene.terrain.areas[stand.area])
     return [plant for plant in plants if plant.id not in scene.replaced]
 
 
-def _is_fertile(scene: Scene, ground: Surface, points: Points) -> Mask:
-    """`ground` holds the points, then those a metre east of them, then those a metre north."""
+def _is_fertile(ground: Surface) -> Mask:
+    """`ground` holds the spots, then the points a metre east of them, then those a metre north."""
     here, east, north = ground.height_m.reshape(3, -1)
-    count = len(points)
-    open_ground = (ground.cover[:count] == Cover.NATURAL) & (ground.shore_m[:count] > CLEARANCE_M)
-    gentle = np.hypot(east - here, north - here) < STEEPEST
-    # A scattered plant that was pinned displaces no other: editing one must leave its neighbours as they are.
-    placed = [item for item in scene.things if item.family == "placed" and not is_overhead(item)]
-    placed = [item for item in placed if not (item.origin and is_greenery(item))]
+    is_open = (ground.cover == Cover.NATURAL) & (ground.shore_m > CLEARANCE_M) & ~ground.wet
+    return np.asarray(is_open[: here.size] & (here > LOWEST_M) & (np.hypot(east - here, north - here) < STEEPEST))
+
+
+def _taken(scene: Scene) -> Bars:
+    """A generated plant displaces no other even when pinned, so editing one leaves its neighbours as they are."""
+    placed = [item for item in scene.things if item.family == "placed" and not (item.origin and is_greenery(item))]
     lines = [item for item in scene.things if item.family == "line" and item.kind not in ("river", "road")]
-    taken = Bars.joined([Bars.under(placed), Bars.of_lines(lines), scene.terrain.road_bars])
-    return np.asarray(
-        open_ground & gentle & (here > LOWEST_M) & ~ground.wet[:count] & ~taken.covers(points, CLEARANCE_M)
-    )
+    on_the_ground = Bars.under([item for item in placed if not is_overhead(item)])
+    return Bars.joined([on_the_ground, Bars.of_lines(lines), scene.terrain.road_bars])

@@ -16,15 +16,17 @@ Codes = NDArray[np.uint8]
 class Points:
     """Flat arrays of coordinates, indexed so that a shape visits only the points near it."""
 
-    def __init__(self, xs: Floats, ys: Floats) -> None:
+    def __init__(self, xs: Floats, ys: Floats, pitch_m: float = 0) -> None:
         self.xs, self.ys = xs, ys
+        self.pitch_m = pitch_m
+        """Between the pixels of a picture; 0 for points whose ground must be exact."""
         self._south_to_north = np.argsort(ys, kind="stable")
         self._sorted_xs, self._sorted_ys = xs[self._south_to_north], ys[self._south_to_north]
         self.box = Box(xs.min(), ys.min(), xs.max(), ys.max()) if xs.size else None
 
     @classmethod
-    def grid(cls, columns: Floats, rows: Floats) -> Self:
-        return cls(np.tile(columns, rows.size), np.repeat(rows, columns.size))
+    def grid(cls, columns: Floats, rows: Floats, pitch_m: float = 0) -> Self:
+        return cls(np.tile(columns, rows.size), np.repeat(rows, columns.size), pitch_m)
 
     @classmethod
     def of(cls, points: Sequence[Point] | Floats) -> Self:

@@ -9,6 +9,7 @@ import numpy as np
 
 from compiler.making_way import standing
 from compiler.points import Points
+from compiler.relief import Relief
 from compiler.sources import Sources, fingerprint
 from compiler.surface import SEA_LEVEL_M
 from compiler.terrain import Terrain
@@ -45,6 +46,8 @@ class Scene:
     has_creatures: bool
     planned_kinds: Collection[str] | None = None
     """Leaves the other planned kinds out, for a view too wide to plan."""
+    is_filled: bool = True
+    """Whether points all over the windows will be asked for, rather than a scattered few."""
 
     @classmethod
     def of(cls, sources: Sources, box: Box, *, creatures: bool, planned: Collection[str] | None = None) -> Self:
@@ -63,7 +66,7 @@ class Scene:
         windows = [Box(*edges).grown(CELL_MARGIN_M) for edges in np.hstack([low, high]).tolist()]
         stored = (item for item in sources.features.touching(hull(windows), STORED_TYPES) if not is_creature(item))
         near = [item for item in stored if any(points.within(part.grown(CELL_MARGIN_M)).size for part in reach(item))]
-        return cls(sources, windows, near, has_creatures=False)
+        return cls(sources, windows, near, has_creatures=False, is_filled=False)
 
     @cached_property
     def box(self) -> Box:
@@ -111,7 +114,7 @@ class Scene:
     def terrain_of(self, things: Sequence[WorldObject]) -> Terrain:
         things = in_rank_order(things)
         return Terrain(
-            self.sources.planner,
+            self._relief,
             self.box,
             landforms=self._landforms,
             roads=[item for item in things if item.kind == "road"],
@@ -120,6 +123,10 @@ class Scene:
             decks=[self.sources.deck(item) for item in things if item.kind in DECK_KINDS],
             areas=sorted((item for item in things if item.kind in AREA_KINDS), key=precedence),
         )
+
+    @cached_property
+    def _relief(self) -> Relief:
+        return Relief(self.sources.planner, self.box if self.is_filled else None)
 
     @cached_property
     def _made(self) -> list[WorldObject]:
@@ -140,6 +147,6 @@ class Scene:
     def _above_the_sea(self, placed: list[WorldObject]) -> list[WorldObject]:
         if not (placed and any(map(is_landform, self.stored))):
             return placed
-        terrain = Terrain(self.sources.planner, self.box, self._landforms)
+        terrain = Terrain(self._relief, self.box, self._landforms)
         heights_m = terrain.bedrock(Points.of([item.at for item in placed])).height_m
         return [item for item, height_m in zip(placed, heights_m, strict=True) if height_m >= SEA_LEVEL_M]

@@ -7,6 +7,7 @@ from typing import Protocol, TypeVar
 
 from compiler.earthworks import Deck
 from compiler.levels import measure_deck, measure_water
+from compiler.relief import Relief
 from compiler.settlements.layout import Layout, lay_out
 from compiler.terrain import Terrain
 from compiler.waters import Water
@@ -89,7 +90,7 @@ class Sources:
         things = {thing.id: thing for thing in (*planned, *stored) if isinstance(thing, WorldObject)}
         others = in_rank_order(thing for thing in things.values() if thing.id != item.id)
         return Terrain(
-            self.planner,
+            Relief(self.planner),
             box,
             landforms=self.landforms(stored),
             roads=[road for road in others if road.kind == "road"],

@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 
 from compiler.points import Codes, Indexes, Points
+from compiler.relief import Relief
 from planner.noise import Floats, Mask
-from planner.planner import Planner
 
 SEA_LEVEL_M = 0.0
 DRY = -np.inf
@@ -43,16 +43,16 @@ class Surface:
     """Floors and pits, which later stages do not smooth over."""
 
     @classmethod
-    def natural(cls, planner: Planner, points: Points) -> Self:
-        land, count = planner.terrain(points.xs, points.ys), len(points)
+    def natural(cls, relief: Relief, points: Points) -> Self:
+        land, count = relief.at(points), len(points)
         return cls(
             points,
-            height_m=land.height_m.copy(),
+            height_m=land.height_m,
             level_m=np.full(count, DRY),
             shore_m=np.full(count, np.inf),
-            biome=land.biome.copy(),
+            biome=land.biome,
             cover=np.zeros(count, np.uint8),
-            tree_cover=land.tree_cover.copy(),
+            tree_cover=land.tree_cover,
             moisture=land.moisture,
             area=np.full(count, NO_AREA),
             firm=np.zeros(count, bool),

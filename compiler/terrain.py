@@ -6,15 +6,15 @@ from functools import cached_property
 
 import numpy as np
 
-from compiler.bars import X0, X1, Y0, Y1, Bars, subdivided
+from compiler.bars import X0, X1, Y0, Y1, Bars
 from compiler.cover import cover_areas, surface_roads
 from compiler.earthworks import SHOULDER_M, Deck, bed_roads, join_decks, level_floors
 from compiler.landforms import shape_landforms
 from compiler.points import Points
+from compiler.relief import Relief
 from compiler.surface import Surface
 from compiler.traits import planned_list
 from compiler.waters import Water, carve_waters
-from planner.planner import Planner
 from world_record.features import Stroke, WorldObject
 from world_record.geometry import Box
 
@@ -29,7 +29,7 @@ LEAST_HALF_M = 0.71
 class Terrain:
     """Holds for points in `box`. Sequences are in the order in which they are applied."""
 
-    planner: Planner
+    relief: Relief
     box: Box
     landforms: Sequence[WorldObject | Stroke] = ()
     roads: Sequence[WorldObject] = ()
@@ -40,7 +40,7 @@ class Terrain:
 
     def bedrock(self, points: Points) -> Surface:
         """The ground that things are built on."""
-        ground = Surface.natural(self.planner, points)
+        ground = Surface.natural(self.relief, points)
         bed_roads(ground, self._planned_beds)
         shape_landforms(ground, self.landforms)
         return ground
@@ -72,14 +72,10 @@ class Terrain:
     @cached_property
     def _graded_beds(self) -> Bars:
         """A road without planned heights follows the ground along its middle."""
-        graded = (road for road in self.roads if road.size("width") <= WIDEST_GRADED_M)
-        beds = self._nearby(
-            Bars.joined(
-                Bars.along(subdivided(road.path, GRADE_STEP_M)[0], road.size("width") / 2)
-                for road in graded
-                if road.path and not planned_list(road, "heights")
-            )
-        )
+        graded = [
+            road for road in self.roads if road.size("width") <= WIDEST_GRADED_M and not planned_list(road, "heights")
+        ]
+        beds = self._nearby(self._nearby(Bars.of_lines(graded)).split(GRADE_STEP_M))
         if not len(beds):
             return beds
         ends = Points.of(np.vstack([beds.table[:, [X0, Y0]], beds.table[:, [X1, Y1]]]))
@@ -91,9 +87,9 @@ class Terrain:
         if not len(floors):
             return floors
         # Road beds are left out: a large building's middle may be farther from them than this terrain can see.
-        middles = Surface.natural(self.planner, Points.of([building.at for building in self.buildings]))
+        middles = Surface.natural(self.relief, Points.of([building.at for building in self.buildings]))
         shape_landforms(middles, self.landforms)
         return floors.at_heights(middles.height_m, middles.height_m)
 
     def _nearby(self, bars: Bars) -> Bars:
-        return bars.touching(self.box.grown(2 * SHOULDER_M))
+        return bars.touching(self.box.grown(SHOULDER_M + 2))

@@ -27,7 +27,9 @@ def walkable(scene: Scene, plants: Sequence[Plant], centres: Points, heights_m: 
     """For cells, given the ground at their south-west, south-east, north-west and north-east corners as four rows."""
     south_west, south_east, north_west, north_east = heights_m
     sides = (south_east - south_west, north_east - north_west, north_west - south_west, north_east - south_east)
-    free = (np.abs(sides).max(axis=0) <= STEEPEST_STEP_M) & (depths_m.max(axis=0) <= WADING_DEPTH_M)
+    free = depths_m.max(axis=0) <= WADING_DEPTH_M
+    for rise_m in sides:
+        free &= np.abs(rise_m) <= STEEPEST_STEP_M
     decks = Bars.joined(deck.bars for deck in scene.terrain.decks).near(centres, DECK_EDGE_M + 1.5)
     in_step = np.abs(decks.z_m - heights_m[:, decks.points].mean(axis=0)) <= DECK_DROP_M
     free[decks.points] = (decks.gap_m <= DECK_EDGE_M) | (free[decks.points] & in_step)

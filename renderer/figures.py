@@ -83,9 +83,13 @@ def _gabled(canvas: Canvas, plan: Plan, color: Color) -> None:
     if canvas.shows(plan.half_m / 3):
         _edge(canvas, plan.oblong(), color)
         canvas.stroke(ridge, lit(color, 1.25), plan.half_m / 14)
-    if canvas.shows(plan.half_m / 5) and plan.height_m > 4:
-        canvas.fill(plan.square(0.4, -0.5, 0.15).oblong(), lit(STONE, 1.1))
-        canvas.fill(plan.square(0.4, -0.5, 0.08).oblong(), INK)
+
+
+def _dwelling(canvas: Canvas, plan: Plan, color: Color) -> None:
+    _gabled(canvas, plan, color)
+    if canvas.shows(plan.half_m / 5):
+        canvas.fill(plan.square(0.45, -0.5, 0.13).oblong(), STONE)
+        canvas.fill(plan.square(0.45, -0.5, 0.07).oblong(), INK)
 
 
 def _pointed(canvas: Canvas, plan: Plan, color: Color, eaves: Floats) -> None:
@@ -220,7 +224,8 @@ def _edge(canvas: Canvas, outline: Floats, color: Color) -> None:
 
 
 _FIGURES: dict[Shape, Callable[[Canvas, Plan, Color], None]] = {
-    "gabled": _gabled, "steepled": _steepled, "turret": _turret, "keep": _keep, "ruin": _ruin, "mill": _mill,
+    "dwelling": _dwelling, "gabled": _gabled, "steepled": _steepled,
+    "turret": _turret, "keep": _keep, "ruin": _ruin, "mill": _mill,
     "block": _block, "drum": _drum, "dome": _dome, "cone": _cone, "pyramid": _pyramid, "well": _well, "plinth": _plinth,
     "fire": _fire, "post": _drum, "gate": _gate, "boat": _boat, "person": _person, "beast": _beast,
     "awning": lambda canvas, plan, color: _striped(canvas, plan, color, CLOTH),

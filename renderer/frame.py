@@ -35,7 +35,7 @@ class Frame:
     def points(self) -> Points:
         """The middle of each pixel, in rows from south to north."""
         offsets_m = (np.arange(self.size) + 0.5) * self.pixel_m - self.span_m / 2
-        return Points.grid(self.centre[0] + offsets_m, self.centre[1] + offsets_m)
+        return Points.grid(self.centre[0] + offsets_m, self.centre[1] + offsets_m, self.pixel_m)
 
     def pixels(self, places: Floats | Point) -> Floats:
         """Where places fall in the picture, whose rows run from north to south."""

@@ -22,8 +22,9 @@ from world_record.features import WorldObject
 PADDING = 8
 """Pixels beyond the frame, so that blurs and slopes are right up to its edge."""
 BIOME_BLEND_M = 2.5
+FINEST_SHADING_M = 0.8
 FURROW_M = 1.7
-THINNEST_RIVER, THINNEST_ROAD = 1.3, 1.1
+THINNEST_RIVER, THINNEST_ROAD = 1.3, 1.4
 """In pixels: both stay in sight however wide the map."""
 GRAIN_SEED = 7
 _CROPS = palette.table(*palette.CROPS.values())
@@ -50,7 +51,7 @@ class _Painter:
         self.ground = terrain.sample(self.points)
         self.colors: Colors = palette.GROUND[self.ground.biome]
         self.grain = self._noise(max(3.5 * self.pixel_m, 0.22), 2, 0.8)
-        self.slopes = self._slopes(np.maximum(self.ground.height_m, self.ground.level_m), self.pixel_m)
+        self.slopes = self._land_slopes(frame)
 
     def biomes(self) -> None:
         grid = self.colors.reshape(self.size, self.size, 3)
@@ -83,7 +84,7 @@ class _Painter:
             return
         crowns = self._noise(max(11, 2.6 * self.pixel_m), 2, 0.6)
         closed = ramp(cover + 0.42 * crowns * ramp(cover, 0, 0.08), 0.16, 0.5)
-        self._mix_all(foliage * (1 + 0.26 * crowns[:, None]), 0.92 * closed)
+        self._mix_all(foliage * (1 + 0.26 * crowns[:, None]), 0.86 * closed)
         self._light(1 - 0.42 * np.tensordot(SUN, self._slopes(closed, 1), 1))
 
     def roads(self) -> None:
@@ -95,20 +96,21 @@ class _Painter:
             surface: Bars.of_lines(roads, least_half_m).near(self.points, verge_m + self.pixel_m)
             for surface, roads in sorted(by_surface.items(), key=lambda entry: entry[0][1])
         }
+        casing, glare = (np.interp(self.pixel_m, [0.5, 6], ends) for ends in ([0.42, 0.7], [1.04, 1.2]))
         for (color, _), near in nears.items():
-            self._mix(near.points, np.float32(0.66) * np.array(color), 0.5 * self._inside(near.gap_m - verge_m))
+            self._mix(near.points, np.float32(0.58) * np.array(color), casing * self._inside(near.gap_m - verge_m))
         for (color, paved), near in nears.items():
             grain = self.grain[near.points]
             ruts = np.exp(-(((near.gap_m / near.half_m + 0.55) / 0.16) ** 2)) * (self.pixel_m < 0.4)
-            light = 1.04 + (0.2 * grain if paved else 0.08 * grain - 0.06 * ruts)
+            light = glare + (0.2 * grain if paved else 0.08 * grain - 0.06 * ruts)
             self._mix(near.points, np.outer(light, color), self._inside(near.gap_m + 0.3 * grain * (not paved)))
 
     def hill_shade(self) -> None:
         """Relief is heightened as the map widens, or the gentle land between mountains would look flat."""
-        east, north = self.slopes * np.interp(self.pixel_m, [0.5, 4, 30, 200], [1.25, 1.9, 2.8, 6])
+        east, north = self.slopes * np.interp(self.pixel_m, [0.2, 1, 4, 30, 200], [1.3, 2.2, 2.9, 3.3, 6])
         sunlight = (1 - SUN[0] * east - SUN[1] * north) / np.sqrt(1 + east**2 + north**2)
         shade = np.tanh(0.9 * (sunlight - 1))[:, None].astype(np.float32)
-        warm, cool = np.array([0.46, 0.40, 0.26], np.float32), np.array([0.56, 0.50, 0.33], np.float32)
+        warm, cool = np.array([0.40, 0.31, 0.34], np.float32), np.array([0.56, 0.50, 0.36], np.float32)
         self.colors *= 1 + shade * np.where(shade > 0, warm, cool)
 
     def water(self) -> None:
@@ -163,6 +165,18 @@ class _Painter:
         )
         self._mix(parcels.points, palette.HEDGE, 0.6 * hedged)
         self._mix(parcels.points, colors * light[:, None], self._inside(0.5 * self.pixel_m - parcels.inset_m) * sown)
+
+    def _land_slopes(self, frame: Frame) -> Floats:
+        """A close view is shaded from a grid no finer than a tile's, and so shows no detail that the tiles lack."""
+        size = round(frame.span_m / FINEST_SHADING_M)
+        if size >= self.size:
+            return self._slopes(np.maximum(self.ground.height_m, self.ground.level_m), self.pixel_m)
+        coarse = frame.resized(max(size, 2)).padded(4)
+        ground = self.terrain.sample(coarse.points())
+        heights = ndimage.gaussian_filter(np.maximum(ground.height_m, ground.level_m).reshape(coarse.size, -1), 0.9)
+        inner, size_px = (4, 4, coarse.size - 4, coarse.size - 4), (self.size, self.size)
+        slopes = (Image.fromarray(slope.astype(np.float32)) for slope in np.gradient(heights, coarse.pixel_m)[::-1])
+        return np.array([np.ravel(slope.resize(size_px, Image.Resampling.BICUBIC, inner)) for slope in slopes])
 
     def _noise(self, wavelength_m: float, octaves: int, gain: float) -> Floats:
         return noise(GRAIN_SEED, self.points.xs, self.points.ys, wavelength_m, octaves, gain)

@@ -1,6 +1,7 @@
 """Bridges, docks, walls and fences from above."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 import shapely
@@ -72,7 +73,7 @@ def _in_sight(canvas: Canvas, item: WorldObject, openings: Sequence[shapely.Poly
 
 def _strips(line: Floats, half_m: float) -> Iterator[Floats]:
     """An oblong for each leg, and a disc for each bend."""
-    for start, end in zip(line[:-1], line[1:], strict=True):
+    for start, end in pairwise(line):
         aside = (end - start)[::-1] * [half_m, -half_m] / max(np.hypot(*(end - start)), 1e-9)
         yield np.array([start - aside, start + aside, end + aside, end - aside])
     yield from (circle(bend, half_m)[::4] for bend in line[1:-1])

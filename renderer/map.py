@@ -47,7 +47,7 @@ def draw_map(sources: Sources, centre: Point, span_m: float, size: int, *, label
 
 def map_image(sources: Sources, frame: Frame, *, labels: bool = False) -> Image.Image:
     ground_frame = frame.resized(min(frame.size, FINEST_GROUND))
-    box = frame.box.grown(OVERHANG_M + min(PADDING * ground_frame.pixel_m, 4 * OVERHANG_M))
+    box = frame.box.grown(OVERHANG_M + min(PADDING * ground_frame.pixel_m, 2 * OVERHANG_M))
     scene = Scene.of(sources, box, creatures=True, planned=_planned_kinds(frame))
     has_houses, has_trees = frame.span_m <= HOUSES_M, frame.span_m <= TREES_M and frame.pixel_m <= TREE_PIXEL_M
     things = scene.things if has_houses else scene.outline

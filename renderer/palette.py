@@ -23,35 +23,35 @@ def table(*colors: str) -> Colors:
 
 
 BIOME_GROUND: dict[Biome, str] = {
-    "grassland": "#9dba68", "forest": "#86a75a", "desert": "#e2c890", "swamp": "#74915f", "snow": "#eef2f5",
+    "grassland": "#9db870", "forest": "#8aa963", "desert": "#e2c890", "swamp": "#74915f", "snow": "#eef2f5",
     "beach": "#e8d9a8", "rock": "#a19b8e", "farmland": "#9db563", "savanna": "#c4bb70", "taiga": "#86a273",
     "tundra": "#adb293", "jungle": "#68a050",
 }  # fmt: skip
 BIOME_CANOPY: dict[Biome, str] = {"taiga": "#3b6148", "snow": "#58756a", "jungle": "#2f7039", "savanna": "#7a8a44"}
 GROUND = table(*(BIOME_GROUND[biome] for biome in BIOMES))
-CANOPY = table(*(BIOME_CANOPY.get(biome, "#4b773d") for biome in BIOMES))
+CANOPY = table(*(BIOME_CANOPY.get(biome, "#557f48") for biome in BIOMES))
 CLIFF, EARTH, YARD, SHORE, FOAM, HEDGE = table("#968c7d", "#8c6d4b", "#b9ab7e", "#cfc596", "#e3f1ee", "#5c8242")
 SHALLOWS, MID_WATER, DEEPS = table("#86c3c4", "#4f98b8", "#2c5f8e")
 SHADOW = rgb("#16242e")
 INK, PAPER, WATER_INK, WOOD_INK = (rgb(color) for color in ("#2b2620", "#f8f3e3", "#1d4a6b", "#23421f"))
 
 CROPS = {
-    "wheat": "#dcc26a", "barley": "#d3c784", "oats": "#c4c473", "fallow": "#a98a60", "cabbage": "#83a95c",
+    "wheat": "#dcc26a", "barley": "#d3c784", "oats": "#c4c473", "fallow": "#a98a60", "cabbages": "#83a95c",
     "flax": "#a6bd7c", "hay": "#b8c56c", "corn": "#cdb457", "vines": "#7c9a52", "pasture": "#a9c672",
 }  # fmt: skip
 MATERIALS = {
-    "wood": "#a1774c", "stone": "#a7a49b", "brick": "#ad563f", "metal": "#8d98a3", "glass": "#a9d8e4", "gold": "#e6b92e",
-    "silver": "#cdd2d8", "iron": "#666b72", "bronze": "#a97b3c", "copper": "#bd6f42", "marble": "#eeeae2",
-    "granite": "#8c8583", "sandstone": "#d6b981", "cobblestone": "#b5ad9c", "concrete": "#b3b3b0", "clay": "#bd7b56",
-    "dirt": "#cbb183", "gravel": "#c8bea6", "sand": "#e2d19c", "thatch": "#c9a95d", "cloth": "#e6dcc3", "ice": "#cfeaf3",
-    "obsidian": "#2b2733", "rope": "#b79c6a",
+    "wood": "#a1774c", "stone": "#a7a49b", "brick": "#ad563f", "metal": "#8d98a3", "glass": "#a9d8e4",
+    "gold": "#e6b92e", "silver": "#cdd2d8", "iron": "#666b72", "bronze": "#a97b3c", "copper": "#bd6f42",
+    "marble": "#eeeae2", "granite": "#8c8583", "sandstone": "#d6b981", "cobblestone": "#b5ad9c",
+    "concrete": "#b3b3b0", "clay": "#bd7b56", "dirt": "#cbb183", "gravel": "#c8bea6", "sand": "#e2d19c",
+    "thatch": "#c9a95d", "cloth": "#e6dcc3", "ice": "#cfeaf3", "obsidian": "#2b2733", "rope": "#b79c6a",
 }  # fmt: skip
 ROOFS = {"wood": "#a8623f", "stone": "#77808c", "brick": "#b5503a"}
 """What a building of each material is roofed with; any other is roofed with its own."""
 FOLIAGE = {
-    "oak": "#527f39", "beech": "#628f3d", "elm": "#4b7a40", "maple": "#84933a", "birch": "#86ab4e", "willow": "#86a866",
-    "pine": "#3d6b45", "spruce": "#2f5c45", "fir": "#376650", "palm": "#4f9440", "acacia": "#7f9140", "cactus": "#5f9560",
-    "apple": "#6a9c45", "cherry": "#dfa5b4",
+    "oak": "#527f39", "beech": "#628f3d", "elm": "#4b7a40", "maple": "#84933a", "birch": "#86ab4e",
+    "willow": "#86a866", "pine": "#3d6b45", "spruce": "#2f5c45", "fir": "#376650", "palm": "#4f9440",
+    "acacia": "#7f9140", "cactus": "#5f9560", "apple": "#6a9c45", "cherry": "#dfa5b4",
 }  # fmt: skip
 WEATHERING = 0.16
 """How much one roof's brightness may differ from the next one's."""

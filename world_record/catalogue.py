@@ -9,35 +9,25 @@ from pydantic import BaseModel, field_validator
 
 Family = Literal["placed", "line", "area", "creature"]
 Biome = Literal[
-    "grassland", "forest", "desert", "swamp", "snow", "beach", "rock", "farmland", "savanna", "taiga", "tundra", "jungle",
+    "grassland", "forest", "desert", "swamp", "snow", "beach", "rock", "farmland", "savanna", "taiga",
+    "tundra", "jungle",
 ]  # fmt: skip
 
 MATERIALS = (
     "wood", "stone", "brick", "metal", "glass", "gold", "silver", "iron", "bronze", "copper", "marble", "granite",
-    "sandstone", "cobblestone", "concrete", "clay", "dirt", "gravel", "sand", "thatch", "cloth", "ice", "obsidian", "rope",
+    "sandstone", "cobblestone", "concrete", "clay", "dirt", "gravel", "sand", "thatch", "cloth", "ice",
+    "obsidian", "rope",
 )  # fmt: skip
 SPECIES = (
-    "oak",
-    "pine",
-    "birch",
-    "palm",
-    "willow",
-    "maple",
-    "spruce",
-    "fir",
-    "beech",
-    "elm",
-    "apple",
-    "cherry",
-    "acacia",
-    "cactus",
-)
+    "oak", "pine", "birch", "palm", "willow", "maple", "spruce", "fir", "beech", "elm", "apple", "cherry", "acacia",
+    "cactus", "ash", "aspen", "cedar", "chestnut", "cypress", "larch", "poplar", "redwood", "sycamore", "yew",
+)  # fmt: skip
 
 
 Shape = Literal[
-    "gabled", "steepled", "turret", "keep", "ruin", "mill", "well", "plinth", "awning", "fire", "post", "gate", "boat",
-    "block", "drum", "dome", "cone", "pyramid", "steps", "crown", "blossom", "stone", "person", "beast",
-    "track", "water", "rampart", "rails", "deck", "ground", "ring",
+    "dwelling", "gabled", "steepled", "turret", "keep", "ruin", "mill", "well", "plinth", "awning", "fire", "post",
+    "gate", "boat", "block", "drum", "dome", "cone", "pyramid", "steps", "crown", "blossom", "stone",
+    "person", "beast", "track", "water", "rampart", "rails", "deck", "ground", "ring",
 ]  # fmt: skip
 
 

@@ -3,7 +3,7 @@
 # `look` is the shape that draws it and its colour from above, unless the object has a `color` or `material` of its own.
 
 # Placed things
-house: {family: placed, look: {shape: gabled, color: "#b0583c"},
+house: {family: placed, look: {shape: dwelling, color: "#b0583c"},
   groups: [building], width: 7, length: 9, height: 6, material: wood,
   words: [home, cottage, hut, cabin, shack, dwelling, residence, building, farmhouse, bungalow, hovel, lodge, shelter, townhouse, log cabin,
     {mansion: {width: 14, length: 18, height: 10}}, {manor: {width: 14, length: 18, height: 10}}, {villa: {width: 12, length: 14}}]}
@@ -16,7 +16,7 @@ castle: {family: placed, look: {shape: keep, color: "#a7a49b"},
 church: {family: placed, look: {shape: steepled, color: "#66707e"},
   groups: [building], width: 9, length: 18, height: 14, material: stone,
   words: [chapel, temple, cathedral, abbey, monastery, shrine]}
-tavern: {family: placed, look: {shape: gabled, color: "#8e4433"},
+tavern: {family: placed, look: {shape: dwelling, color: "#8e4433"},
   groups: [building], width: 10, length: 13, height: 8, material: wood,
   words: [inn, pub, alehouse, saloon, bar, public house, hotel]}
 barn: {family: placed, look: {shape: gabled, color: "#b79a58"},

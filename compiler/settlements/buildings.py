@@ -43,7 +43,7 @@ def civic_members(site: Site, room: Room, front: Frontage) -> Iterator[WorldObje
 def house_members(site: Site, room: Room, front: Frontage) -> Iterator[WorldObject]:
     """Houses stand shoulder to shoulder in a town, and thin out towards a village's edge."""
     outward = np.hypot(*front.kerbs.T) / site.radius_m
-    wanted = _rolls(site, "built", front.keys) < site.density * (1 - (0.3 if site.is_town else 0.72) * outward)
+    wanted = _rolls(site, "built", front.keys) < site.density * (1 - (0.3 if site.is_town else 0.6) * outward)
     front = Frontage(*(values[wanted] for values in front))
     wide, deep, back = (_rolls(site, name, front.keys) for name in ("wide", "deep", "back"))
     is_barn = (_rolls(site, "barn", front.keys) < 0.2) & (outward[wanted] > 0.55) & (not site.is_town)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from compiler.earthworks import YARD_M
 from compiler.settlements.buildings import civic_members, field_members, garden_members, house_members
 from compiler.settlements.people import inhabitants
 from compiler.settlements.plots import Room, frontage
@@ -13,6 +14,7 @@ from compiler.settlements.walls import wall_line, wall_members
 from compiler.terrain import Terrain
 from world_record.features import WorldObject
 from world_record.geometry import Box, path_length
+from world_record.reach import BLEND_M, bounds
 
 FRONTAGE_STEP_M = 2.5
 MOST_PLOTS_TRIED = 5_000
@@ -23,14 +25,19 @@ class Layout:
     def __init__(self, members: Sequence[WorldObject]) -> None:
         self.members = {member.id: member for member in members}
         self._in_order = members
-        self._origins = np.array([member.origin for member in members]).reshape(-1, 4)
+        self._reaches = np.array([_reach(member) for member in members]).reshape(-1, 4)
         self.nbytes = MEMBER_BYTES * (len(members) + 1)
 
     def reaching(self, box: Box) -> list[WorldObject]:
         """The members that can change anything in the box."""
-        west, south, east, north = self._origins.T
+        west, south, east, north = self._reaches.T
         near = (west <= box.x1) & (east >= box.x0) & (south <= box.y1) & (north >= box.y0)
         return [self._in_order[index] for index in np.flatnonzero(near)]
+
+
+def _reach(member: WorldObject) -> Box:
+    """A building matters as far as its yard. A street or a field can displace one that stands farther off."""
+    return bounds(member).grown(BLEND_M if member.family in ("line", "area") else YARD_M + 1)
 
 
 def lay_out(area: WorldObject, terrain: Terrain) -> Layout:

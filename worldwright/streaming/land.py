@@ -40,6 +40,10 @@ class Land:
         scene = tile_scene(self._sources, (tx, ty))
         return self._caches.remembered(("tile", scene.key), lambda: compile_tile(scene))
 
+    def compile(self, tx: int, ty: int) -> Tile:
+        """The tile made afresh, whether or not it is kept."""
+        return compile_tile(tile_scene(self._sources, (tx, ty)))
+
     def has_tile(self, tx: int, ty: int) -> bool:
         return self._caches.holds(("tile", tile_scene(self._sources, (tx, ty)).key))
 
