@@ -31,7 +31,7 @@ Model = Annotated[
     str | None,
     typer.Option(envvar="WORLDWRIGHT_MODEL", metavar="NAME", help="Any litellm model; by default the embedded one."),
 ]
-Adapter = Annotated[Path | None, typer.Option(metavar="FILE", help="Your own tuning of the embedded model.")]
+Adapter = Annotated[Path | None, typer.Option(metavar="FOLDER", help="Your own tuning of the embedded model.")]
 PlannerModel = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="A litellm model that plans new worlds; by default seeded priors do."),
@@ -64,7 +64,7 @@ def serve(
     adapter: Adapter = None,
     planner_model: PlannerModel = None,
     kinds: Annotated[Path | None, typer.Option(metavar="FILE", help="Kinds to add first, as YAML.")] = None,
-    cache_mb: Annotated[int | None, typer.Option(min=16, help="Memory for compiled land.", show_default="256")] = None,
+    cache_mb: Annotated[int | None, typer.Option(min=16, help="Memory for compiled land.", show_default="128")] = None,
 ) -> None:
     """Serve the REST API. An empty database gets a first world."""
     from api import server

@@ -108,16 +108,14 @@ def main() -> None:
             equal, revisited = revisit(world, log)
         record_bytes = file.stat().st_size - empty_bytes
 
-    second, last = tenth(log.resident_bytes, 2), tenth(log.resident_bytes, 10)
+    second, last = (tenth(log.resident_bytes, number) / 2**20 for number in (2, 10))
     print(f"{options.km:g} km at {options.speed:g} m/s, on a clock {options.clock:g} times as fast as real time")
     print(
         f"tiles waited for: {len(log.waits_s)} of {len(log.seen)}, the longest wait {max(log.waits_s, default=0):.3f} s"
     )
     print(f"the traveller fell behind its clock by at most {log.late_s:.2f} s")
     print(f"edits: {len(log.edits_s)}, median {statistics.median(log.edits_s or [0]) * 1000:.0f} ms")
-    print(
-        f"memory: {second / 2**20:.0f} MiB in the second tenth, {last / 2**20:.0f} MiB in the last ({last / second - 1:+.1%})"
-    )
+    print(f"memory: {second:.0f} MiB in the second tenth, {last:.0f} MiB in the last ({last / second - 1:+.1%})")
     print(f"revisited digests equal: {equal} of {revisited}")
     print(f"record: {record_bytes / options.km:,.0f} bytes a kilometre")
 

@@ -14,7 +14,7 @@ _ATTRIBUTE = "attributes."
 
 def feature_json(feature: Feature) -> Fields:
     """The feature without its defaults; tags stay, because reading it back needs them."""
-    fields = feature.model_dump(mode="json", exclude_defaults=True) | {"type": feature.type}
+    fields: Fields = feature.model_dump(mode="json", exclude_defaults=True) | {"type": feature.type}
     if edit := getattr(feature, "edit", None):
         fields["edit"]["op"] = edit.op
     return fields

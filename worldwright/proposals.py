@@ -63,7 +63,8 @@ class Proposer:
         return Proposal(outcome=outcome, steps=[Step("edit", cause, stored, tuple(map(edit_json, edits)))])
 
     def revert(self, action: Literal["undo", "redo"], count: int, cause: Cause) -> Proposal:
-        draft, steps = self._store.reverts(self._world, action, count, cause)
+        draft = self._now.draft.copy()
+        steps = self._store.reverts(self._world, draft, action, count, cause)
         if not steps:
             return self._unchanged("refused", f"There is nothing to {action}.")
         stored = draft.changes()

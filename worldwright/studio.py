@@ -19,7 +19,7 @@ from worldwright.inputs import checking
 from worldwright.services import Services
 from worldwright.world import World
 
-DEFAULT_CACHE_MB = 256
+DEFAULT_CACHE_MB = 128
 RANDOM_SEEDS = 2**31
 """A seed that we pick stays short enough to type, and exact in JavaScript."""
 
@@ -31,7 +31,7 @@ def default_database() -> str:
 class Studio:
     """`db` is a SQLAlchemy URL or the path of a SQLite file. `model` and `planner_model` are litellm names.
 
-    `adapter` is a team's own tuning of the embedded model. No model is loaded until a command needs it.
+    `adapter` is the folder of a team's own tuning of the embedded model. No model is loaded until a command needs it.
     """
 
     def __init__(
@@ -43,8 +43,8 @@ class Studio:
         planner_model: str | None = None,
         cache_mb: int | None = None,
     ) -> None:
-        if adapter and not Path(adapter).is_file():
-            raise InputError(f"there is no adapter file {adapter}")
+        if adapter and not Path(adapter).is_dir():
+            raise InputError(f"there is no adapter folder {adapter}")
         tuning = Path(adapter) if adapter else None
         self._services = Services(db or default_database(), model, tuning, (cache_mb or DEFAULT_CACHE_MB) * 2**20)
         self._planner_model = planner_model

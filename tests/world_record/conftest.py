@@ -55,7 +55,7 @@ class Scribe:
         return self.edit({"op": "remove", "id": object_id})
 
     def revert(self, action, count=1):
-        _, steps = self.store.reverts(self.row, action, count, Cause(text=action))
+        steps = self.store.reverts(self.row, Draft(self.at()), action, count, Cause(text=action))
         self.store.commit(self.row, steps, {})
         return len(steps)
 

@@ -14,7 +14,8 @@ class Shelf:
 
     def get(self, key: str) -> str | None:
         with self._database.reading() as connection:
-            return connection.scalar(select(self._table.c.value).where(self._table.c.key == key))
+            value: str | None = connection.scalar(select(self._table.c.value).where(self._table.c.key == key))
+        return value
 
     def put(self, key: str, value: str) -> str:
         """Returns the value that the key holds from now on."""

@@ -57,10 +57,10 @@ class Store:
 
     def memory(self, world: WorldRow, conversation: str) -> Json | None:
         table = tables.conversations
+        query = select(table.c.memory).where(table.c.world == world.key, table.c.name == conversation)
         with self.database.reading() as connection:
-            return connection.scalar(
-                select(table.c.memory).where(table.c.world == world.key, table.c.name == conversation)
-            )
+            memory: Json | None = connection.scalar(query)
+        return memory
 
     def first_answer(self, ticket: Ticket | None) -> Json | None:
         if ticket is None:
@@ -69,10 +69,10 @@ class Store:
             return receipts.first_answer(connection, ticket)
 
     def reverts(
-        self, world: WorldRow, action: Literal["undo", "redo"], count: int, cause: Cause
-    ) -> tuple[Draft, list[Step]]:
-        """Works out up to `count` undos or redos, and the draft that they lead to. Writes nothing."""
-        draft, steps = Draft(self.features(world)), list[Step]()
+        self, world: WorldRow, draft: Draft, action: Literal["undo", "redo"], count: int, cause: Cause
+    ) -> list[Step]:
+        """Works out up to `count` undos or redos in a fresh draft of the world. Writes nothing to the database."""
+        steps: list[Step] = []
         stacks = self._stacks(world, world.version)
         while len(steps) < count and (target := stacks.next_undo if action == "undo" else stacks.next_redo):
             changes = []
@@ -82,7 +82,7 @@ class Store:
                 draft.write(patch.id, changes[-1].after)
             steps.append(Step(action, cause, changes, reverts=target))
             stacks = self._stacks(world, target - 1)
-        return draft, steps
+        return steps
 
     def create(self, name: str, recipe: Recipe, ticket: Ticket | None = None) -> WorldRow:
         return self._add_world(lambda connection: worlds.insert_world(connection, name, recipe), ticket)

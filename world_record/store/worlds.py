@@ -59,7 +59,7 @@ def list_worlds(connection: Connection, after_key: int, limit: int | None, name:
 
 
 def insert_world(connection: Connection, name: str, recipe: Recipe, **fork: Any) -> WorldRow:
-    values = {"id": secrets.token_hex(ID_BYTES), "name": name, "recipe": recipe.model_dump(mode="json")}
+    values: dict[str, Any] = {"id": secrets.token_hex(ID_BYTES), "name": name, "recipe": recipe.model_dump(mode="json")}
     values |= {"version": 0, "tick": 0, "hidden": False, "created_ms": now_ms()} | fork
     world = _world(connection.execute(worlds.insert().returning(worlds), values).one())
     own_rows = {"world": world.key, "source": world.key, "first": world.version + 1, "last": NO_LAST_VERSION}
