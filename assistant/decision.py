@@ -3,7 +3,7 @@
 Verbs, roles and choices are closed. Phrases are the designer's own words, which grounding resolves.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import BaseModel, Field, WithJsonSchema, model_validator
@@ -83,14 +83,35 @@ class Action(BaseModel, frozen=True, extra="forbid"):
     def having(self, *roles: Role) -> list[Argument]:
         return [argument for argument in self.arguments if argument.role in roles]
 
-    def with_arguments(self, arguments: list[Argument]) -> "Action":
-        return Action(verb=self.verb, arguments=arguments)
-
     def first(self, *roles: Role) -> Argument | None:
         return next(iter(self.having(*roles)), None)
 
     def phrase(self, *roles: Role) -> str | None:
         return next((argument.phrase for argument in self.having(*roles) if argument.phrase), None)
+
+    def choice(self, *roles: Role) -> Choice | None:
+        return next((argument.choice for argument in self.having(*roles)), None)
+
+    def with_arguments(self, arguments: Iterable[Argument]) -> "Action":
+        return Action(verb=self.verb, arguments=list(arguments))
+
+    def with_verb(self, verb: Verb) -> "Action":
+        return Action(verb=verb, arguments=self.arguments)
+
+    def plus(self, role: Role, phrase: str = "", choice: Choice = "none") -> "Action":
+        return self.with_arguments([*self.arguments, Argument(role=role, choice=choice, phrase=phrase)])
+
+    def without(self, *unwanted: Role | Argument | None) -> "Action":
+        return self.with_arguments(
+            each for each in self.arguments if each.role not in unwanted and each not in unwanted
+        )
+
+    def recast(self, old: Role | Argument, role: Role, choice: Choice = "none") -> "Action":
+        """Gives a role's arguments, or one argument, another role."""
+        return self.with_arguments(
+            Argument(role=role, choice=choice, phrase=each.phrase) if old in (each.role, each) else each
+            for each in self.arguments
+        )
 
 
 class Act(BaseModel, frozen=True, extra="forbid"):

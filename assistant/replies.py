@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import groupby
 from typing import Any
 
 from assistant import wording
@@ -25,10 +26,13 @@ def report(changes: Sequence[Change]) -> str:
     made: list[WorldObject] = []
     removed: list[WorldObject] = []
     altered: dict[str, list[WorldObject]] = defaultdict(list)
+    strokes: list[Stroke] = []
     others: list[str] = []
     for before, after in changes:
         feature = after or before
-        if not isinstance(feature, WorldObject):
+        if isinstance(after, Stroke):
+            strokes.append(after)
+        elif not isinstance(feature, WorldObject):
             others += [_other(feature, withdrawn=after is None)] if feature else []
         elif feature.parent in ids:
             continue
@@ -40,6 +44,7 @@ def report(changes: Sequence[Change]) -> str:
         *([f"Removed {wording.named_or_counted(removed)}."] if removed else []),
         *([_made(made)] if made else []),
         *(f"Changed {wording.named_or_counted(items)}: {difference}." for difference, items in altered.items()),
+        *(_strokes(list(run)) for _, run in groupby(strokes, key=lambda stroke: (stroke.edit.op, stroke.edit.radius))),
         *others,
     ]
     if len(sentences) > _MOST_SENTENCES:
@@ -106,15 +111,17 @@ def attribute(name: str, value: Any) -> str:
 
 def _other(feature: Feature, *, withdrawn: bool) -> str:
     if isinstance(feature, Stroke):
-        return f"Restored the ground at {position(feature.edit.at)}." if withdrawn else _stroke(feature)
+        return f"Restored the ground at {position(feature.edit.at)}."
     if isinstance(feature, Intent):
         return f"{'Withdrew' if withdrawn else 'Planned'} {_wish(feature)}."
     return f"{'Forgot' if withdrawn else 'Saved'} the prefab {getattr(feature, 'name', '')}."
 
 
-def _stroke(stroke: Stroke) -> str:
-    edit = stroke.edit
+def _strokes(strokes: Sequence[Stroke]) -> str:
+    edit, end = strokes[0].edit, strokes[-1].edit.at
     ground = f"the ground within {metres(edit.radius)} of {position(edit.at)}"
+    if end != edit.at:
+        ground = f"the ground from {position(edit.at)} to {position(end)}"
     match edit:
         case RaiseGround():
             return f"{'Raised' if edit.rise > 0 else 'Lowered'} {ground} by {metres(abs(edit.rise))}."

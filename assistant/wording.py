@@ -44,7 +44,7 @@ def kind_word(kind: str, count: int = 1) -> str:
 def sort_of(item: WorldObject) -> str:
     """ "red house", "oak tree", "stone bridge"."""
     trait = next((item.attributes[name] for name in ("color", "species", "material") if item.attributes.get(name)), "")
-    return f"{trait} {kind_word(item.kind)}".strip()
+    return f"{'wooden' if trait == 'wood' else trait} {kind_word(item.kind)}".strip()
 
 
 def a(words: str) -> str:

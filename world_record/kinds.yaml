@@ -63,7 +63,7 @@ road: {family: line, look: {shape: track, color: "#cdb68a"},
     {footpath: {width: 2}}, {pathway: {width: 2}}, {walkway: {width: 2}}, {sidewalk: {width: 2}}]}
 river: {family: line, look: {shape: water, color: "#4f93b8"},
   width: 10, length: 200, depth: 2.5, solid: false,
-  words: [water, waterway, canal, {stream: {width: 5}}, {creek: {width: 4}}, {brook: {width: 3}}, {moat: {width: 6}}]}
+  words: [water, water source, body of water, waterway, canal, {stream: {width: 5}}, {creek: {width: 4}}, {brook: {width: 3}}, {moat: {width: 6}}]}
 wall: {family: line, look: {shape: rampart, color: "#a7a49b"},
   width: 1, length: 20, height: 3, material: stone,
   words: [rampart, barricade, barrier, fortification, {palisade: {material: wood}}, {stockade: {material: wood}}]}
@@ -90,7 +90,7 @@ field: {family: area, look: {shape: ground, color: "#d2b862"},
   words: [farm, farmland, crop, cropland, wheatfield, cornfield, vineyard, pasture, meadow, {garden: {radius: 8}}]}
 lake: {family: area, look: {shape: water, color: "#4f93b8"},
   radius: 40, depth: 4, solid: false,
-  words: [water, loch, lagoon, reservoir, {pond: {radius: 10}}, {pool: {radius: 6}}]}
+  words: [water, water source, body of water, loch, lagoon, reservoir, {pond: {radius: 10}}, {pool: {radius: 6}}]}
 hill: {family: area, look: {shape: ground, color: "#8fae5f"},
   radius: 50, height: 15, solid: false,
   words: [{mound: {radius: 12, height: 4}}, {knoll: {radius: 25, height: 7}}, {hillock: {radius: 20, height: 6}}, hilltop]}

@@ -6,7 +6,7 @@ from typing import Any, get_args
 from assistant import wording
 from assistant.decision import Action
 from assistant.grounding.moving import turned
-from assistant.grounding.outlines import heading_of, tidy
+from assistant.grounding.outlines import enclosing_circle, heading_of, tidy
 from assistant.grounding.references import targets
 from assistant.grounding.scene import Scene, ask, refuse
 from assistant.grounding.traits import (
@@ -35,13 +35,9 @@ _COMPARISONS: dict[str, tuple[str, bool]] = {
 
 
 def change(scene: Scene, action: Action) -> None:
-    items = targets(
-        scene,
-        action,
-        places_narrow=not action.first("compare")
-        or bool(action.phrase("place"))
-        and action.first("place").choice != "to",
-    )  # type: ignore[union-attr]
+    # In "extend the wall north" the place says which end, and not which wall.
+    extends = action.first("compare") and (not action.phrase("place") or action.choice("place") == "to")
+    items = targets(scene, action, places_narrow=not extends)
     edits = [edit for item in items for edit in _changes(scene, action, item)]
     if not edits:
         options = [Option(label=label) for label in ("bigger", "red", "stone")]
@@ -119,6 +115,7 @@ def remove(scene: Scene, action: Action) -> None:
     items = targets(scene, action, places_narrow=True)
     ids = {item.id for item in items}
     scene.apply([Remove(id=item.id) for item in items if item.parent not in ids])
+    scene.spot = enclosing_circle(items)
 
 
 def lock(scene: Scene, action: Action) -> None:

@@ -1,249 +1,132 @@
-"""Actions that make things."""
+"""Makes new things."""
 
-import math
 import re
 from difflib import get_close_matches
-from typing import Any, get_args
+from typing import Any
 
 from assistant import wording
-from assistant.decision import Action, Argument
+from assistant.decision import Action
 from assistant.grounding import bridges, lines, prefabs, wishes
-from assistant.grounding.outlines import radius_of, tidy
-from assistant.grounding.places import Anchor, Site, displacement, elevation_at, locate
-from assistant.grounding.references import targets
-from assistant.grounding.scene import Scene, ask, refuse
-from assistant.grounding.spots import Arrangement, arrange, stretch_of
-from assistant.grounding.traits import Measure, facing_of, look_of, measures_of, properties_of, suited
+from assistant.grounding.arrangements import Arrangement, arrange, how_many
+from assistant.grounding.outlines import tidy
+from assistant.grounding.places import Site, elevation_at, locate
+from assistant.grounding.scene import Scene, ask
+from assistant.grounding.traits import attributes_of, facing_of
 from assistant.phrases.nouns import Noun, read_noun
-from assistant.phrases.quantities import read_count, read_length
 from assistant.results import Option
 from world_record.attributes import Attributes
-from world_record.catalogue import KINDS
-from world_record.edits import Create, Remove
-from world_record.features import WorldObject
-from world_record.geometry import Point
+from world_record.catalogue import KINDS, Kind
+from world_record.edits import Create
+from world_record.geometry import Point, project_on_path, walk_path
 
-MOST_THINGS = 1_000
-UNCOUNTED = 5
-"""How many "some trees" or "trees" are."""
 _ENCLOSURES = ("pen", "paddock", "corral", "enclosure", "moat", "stockade")
 _SUGGESTIONS = ("house", "tower", "tree", "bridge", "village")
+_USUAL_KINDS = {"water": "lake", "body of water": "lake", "monster": "goblin", "enemy": "goblin"}
+_TOO_GENERAL = ("animal", "creature", "shape", "prop", "livestock", "wildlife", "mob")
+_NARROWEST_ROAD_BRIDGE_M = 3
 
 
 def create(scene: Scene, action: Action) -> None:
     things = action.having("thing") or action.having("target")
-    if not things:
-        raise ask("What should I make?", [Option(label=wording.a(kind)) for kind in _SUGGESTIONS])
-    for thing in things:
-        noun = read_noun(thing.phrase)
+    for noun in [read_noun(thing.phrase) for thing in things] or [read_noun("something")]:
         if prefab := prefabs.meant_by(scene, noun):
-            site = locate(scene, action, prefabs.radius_of(prefab))
-            prefabs.place(
-                scene,
-                action,
-                prefab,
-                arrange(scene, site, arrangement(scene, action, noun, site, prefabs.radius_of(prefab))),
-            )
+            radius_m = prefabs.radius_of(prefab)
+            site = locate(scene, action, radius_m)
+            prefabs.place(scene, action, prefab, _spots(scene, action, noun, site, radius_m))
         elif not wishes.extend_wish(scene, action, noun):
-            _create_kind(scene, action, noun)
+            kind = kind_of(scene, action, noun)
+            {"line": _create_line, "area": _create_area}.get(kind.family, _create_standing)(scene, action, noun, kind)
 
 
-def kind_of(scene: Scene, action: Action, noun: Noun) -> str:
+def kind_of(scene: Scene, action: Action, noun: Noun) -> Kind:
+    if noun.word in _TOO_GENERAL:
+        raise ask(f"Which sort of {noun.word}?", [Option(label=wording.a(kind)) for kind in noun.kinds[:6]])
     if noun.kinds:
-        if len(noun.kinds) > 1 and noun.word == "water":
-            return "lake"
-        if len(noun.kinds) > 1 and noun.word in ("animal", "creature", "shape", "prop", "livestock", "wildlife", "mob"):
-            raise ask(f"Which sort of {noun.word}?", [Option(label=wording.a(kind)) for kind in noun.kinds[:6]])
-        return "goblin" if noun.word in ("monster", "enemy") else noun.kinds[0]
-    if action.first("place") and not noun.unknown and any(place.choice == "across" for place in action.having("place")):
-        return "bridge"
-    spoken_of = scene.existing(scene.focus or scene.memory.focus)
-    if (
-        spoken_of and not noun.unknown and not re.search(r"(some|any)thing|stuff", noun.phrase.lower())
-    ):  # "another one", "a blue one"
-        return spoken_of[0].kind
+        return KINDS[_USUAL_KINDS.get(noun.word, noun.kinds[0])]
+    if not noun.unknown:
+        if any(place.choice == "across" for place in action.having("place")):
+            return KINDS["bridge"]
+        spoken_of = scene.existing(scene.focus or scene.memory.focus)
+        if spoken_of and not re.search(r"(some|any)thing|stuff", noun.phrase.lower()):  # "another", "a blue one"
+            return KINDS[spoken_of[0].kind]
     words = [word for kind in KINDS.values() if kind.name != "group" for word in (kind.name, *kind.words)]
-    near = dict.fromkeys([*get_close_matches(" ".join(noun.unknown[-1:]), words, n=2, cutoff=0.7), *_SUGGESTIONS])
-    labels = [wording.a(word.replace("_", " ")) for word in near][:5]
+    near = dict.fromkeys([*get_close_matches(" ".join(noun.unknown[-1:]), words, n=2, cutoff=0.75), *_SUGGESTIONS])
+    labels = [wording.a(wording.kind_word(word)) for word in near][: len(_SUGGESTIONS)]
     lead = f'I don\'t know how to make "{noun.phrase}", so nothing changed.' if noun.unknown else "What should I make?"
     raise ask(
-        f"{lead} I can make {wording.listed(labels, 'or')}, and much else.", [Option(label=label) for label in labels]
+        f"{lead} I can make {wording.listed(labels, 'or')}, and much else.", [Option(label=each) for each in labels]
     )
 
 
-def _create_kind(scene: Scene, action: Action, noun: Noun) -> None:
-    kind = KINDS[kind_of(scene, action, noun)]
-    usual = {measure: float(noun.implied.get(measure) or getattr(kind, measure)) for measure in get_args(Measure)}
-    several = (read_count(action.phrase("count")) or noun.count or (UNCOUNTED if noun.plural else 1)) > 1
-    # With several things, or a ring, a radius is the arrangement's.
-    own = action.with_arguments(
-        [
-            each
-            for each in action.arguments
-            if each.role != "radius" or (kind.family == "area" or not several and kind.family != "line")
-        ]
-    )
-    attributes = (
-        noun.implied
-        | suited(noun.look | look_of(action), kind.name)
-        | measures_of(own, noun, kind.name, usual)
-        | properties_of(action)
-    )
-    name = action.phrase("name")
-    if kind.family == "line":
-        _create_line(scene, _with_enclosure(action, noun), kind.name, name, attributes)
-        return
-    radius_m = attributes.pop("radius", kind.radius) if kind.family == "area" else None
-    own_m = radius_m or max(attributes.get("width", kind.width), attributes.get("length", kind.length)) / 2
-    site = locate(scene, action, own_m)
-    if radius_m and wishes.wish_instead(
-        scene, noun, Create(kind=kind.name, name=name, at=tidy(site.at), radius=radius_m), site
-    ):
-        return
-    if kind.family == "area" and (not several or kind.name == "forest" or noun.word == "crop") and not noun.count:
-        radius_m, spots = (
-            _fitted(kind.name, site, own_m, sized="radius" in measures_of(own, noun, kind.name, usual)),
-            [site.at],
-        )
-    else:
-        spots = arrange(scene, site, arrangement(scene, action, noun, site, own_m))
+def _spots(scene: Scene, action: Action, noun: Noun, site: Site, radius_m: float) -> list[Point]:
+    return arrange(scene, site, Arrangement.of(action, how_many(scene, action, noun, site), radius_m, noun.layout))
+
+
+def _create_standing(scene: Scene, action: Action, noun: Noun, kind: Kind) -> None:
+    # With several things, these measures are the pattern's.
+    several = noun.several or action.first("count", "layout")
+    in_a_round = (action.choice("layout") or noun.layout) in ("ring", "scatter")
+    own = action.without("radius" if several else None, "width" if in_a_round else None)
+    attributes = attributes_of(own, noun, kind)
+    radius_m = max(attributes.get("width", kind.width), attributes.get("length", kind.length)) / 2
+    site = locate(scene, action, radius_m)
+    if kind.name == "gate" and site.anchor.line and KINDS[site.anchor.line.kind].solid:
+        path = site.anchor.line.path or ()
+        at, along_m = project_on_path(site.at, path)
+        site, attributes = Site(at, site.anchor, exact=True), {"heading": walk_path(path, along_m)[1] + 90} | attributes
     scene.apply([
-        Create(kind=kind.name, name=name, at=tidy(spot), radius=radius_m, attributes=Attributes(**attributes | _pose(scene, action, site, spot)))
-        for spot in spots
+        _standing(scene, action, kind, spot, attributes | elevation_at(site))
+        for spot in _spots(scene, action, noun, site, radius_m)
     ])  # fmt: skip
 
 
-def _fitted(kind: str, site: Site, radius_m: float, *, sized: bool) -> float:
-    """A wood around a lake must reach past it, and a pond in a village must fit in it."""
-    if sized or not site.anchor.items:
-        return radius_m
-    if site.relation == "around":
-        return max(radius_m, site.anchor.radius_m + KINDS[kind].radius / 2)
-    return (
-        min(radius_m, site.anchor.radius_m) if site.relation in ("in", "on") and site.anchor.radius_m > 5 else radius_m
-    )
+def _standing(
+    scene: Scene, action: Action, kind: Kind, at: Point, attributes: dict[str, Any], radius_m: float | None = None
+) -> Create:
+    heading = facing_of(scene, action, at)
+    posed = Attributes(**attributes | ({} if heading is None else {"heading": round(heading, 1)}))
+    return Create(kind=kind.name, name=action.phrase("name"), at=tidy(at), radius=radius_m, attributes=posed)
 
 
-def _pose(scene: Scene, action: Action, site: Site, spot: Point) -> dict[str, float]:
-    pose = {} if (heading := facing_of(scene, action, spot)) is None else {"heading": round(heading, 1)}
-    return pose | elevation_at(site)
+def _create_area(scene: Scene, action: Action, noun: Noun, kind: Kind) -> None:
+    attributes = attributes_of(action, noun, kind)
+    said_m = attributes.pop("radius", None)
+    site = locate(scene, action, said_m or kind.radius)
+    radius_m = said_m or _fitted(kind, site)
+    if wishes.wish_instead(scene, noun, _standing(scene, action, kind, site.at, {}, radius_m), site):
+        return
+    is_one = not action.first("count") and (not noun.several or noun.word in ("wood", "crop"))
+    spots = [site.at] if is_one else _spots(scene, action.without("radius"), noun, site, radius_m)
+    scene.apply([_standing(scene, action, kind, spot, attributes, radius_m) for spot in spots])
 
 
-def arrangement(scene: Scene, action: Action, noun: Noun, site: Site, radius_m: float) -> Arrangement:
-    spacing_m, line = read_length(action.phrase("spacing")), site.anchor.line
-    layout = next((argument.choice for argument in action.having("layout")), noun.layout)
-    count = read_count(action.phrase("count"))
-    if count is None:
-        count = (
-            noun.count
-            if noun.count is not None
-            else round(math.prod(noun.sides))
-            if layout == "grid" and noun.sides
-            else None
-        )
-    if count is None and (noun.plural or layout):
-        start_m, end_m = stretch_of(scene, line) if line and site.relation in ("along", "shore") else (0, 0)
-        count = round((end_m - start_m) / (spacing_m or max(25, 3 * radius_m))) or (
-            8 if layout or site.relation == "around" else UNCOUNTED
-        )
-    if count is not None and not 0 < count <= MOST_THINGS:
-        raise refuse(f"I can place from 1 to {MOST_THINGS:,} things at once, not {count:,}.")
-    spread_m = read_length(action.phrase("radius")) or (
-        read_length(action.phrase("distance")) if site.relation == "around" else None
-    )
-    return Arrangement(count or 1, radius_m, layout, spacing_m, spread_m)
+def _fitted(kind: Kind, site: Site) -> float:
+    """A wood around a lake must reach past it, and a lake in a village must fit in it."""
+    if site.anchor.items and site.relation == "around":
+        return max(kind.radius, site.anchor.radius_m + kind.radius / 2)
+    if site.anchor.item and site.anchor.item.radius and site.relation in ("in", "on"):
+        return min(kind.radius, site.anchor.radius_m)
+    return kind.radius
 
 
-def _with_enclosure(action: Action, noun: Noun) -> Action:
+def _create_line(scene: Scene, action: Action, noun: Noun, kind: Kind) -> None:
+    attributes = attributes_of(action.without("radius"), noun, kind)
+    if noun.word in _ENCLOSURES or (action.choice("layout") or noun.layout) == "ring":
+        action = _enclosing(action)
+    width_m = attributes.get("width", kind.width)
+    path = [tidy(point) for point in lines.course(scene, action, kind, width_m, attributes.pop("length", None))]
+    deck = Attributes(width=max(width_m, _NARROWEST_ROAD_BRIDGE_M))
+    crossings = bridges.crossings(scene, path) if kind.name == "road" else []
+    scene.apply([
+        Create(kind=kind.name, name=action.phrase("name"), path=tuple(path), attributes=Attributes(**attributes)),
+        *(Create(kind="bridge", path=tuple(map(tidy, ends)), attributes=deck) for ends in crossings),
+    ])  # fmt: skip
+    scene.focus = scene.focus[:1]
+
+
+def _enclosing(action: Action) -> Action:
     """A pen or a moat closes on itself wherever it is put."""
-    if (
-        noun.word not in _ENCLOSURES
-        and noun.layout != "ring"
-        and not any(each.choice == "ring" for each in action.arguments)
-    ):
-        return action
-    arguments = [
-        each.model_copy(update={"choice": "around"}) if each.role == "place" and each.choice == "at" else each
-        for each in action.arguments
-    ]
-    return action.with_arguments(
-        arguments if action.first("place") else [*arguments, Argument(role="place", choice="around", phrase="here")]
-    )
-
-
-def _create_line(scene: Scene, action: Action, kind: str, name: str | None, attributes: dict[str, Any]) -> None:
-    width_m = attributes.get("width", KINDS[kind].width)
-    path = [
-        tidy(point)
-        for point in lines.course(scene, action, kind, width_m, attributes.pop("length", None), KINDS[kind].length)
-    ]
-    decks = bridges.crossings(scene, path) if kind == "road" else []
-    made = scene.apply([
-        Create(kind=kind, name=name, path=tuple(path), attributes=Attributes(**attributes)),
-        *(Create(kind="bridge", path=tuple(map(tidy, deck)), attributes=Attributes(width=max(width_m, 3))) for deck in decks),
-    ])  # fmt: skip
-    scene.focus = tuple(change.after.id for change in made[:1] if change.after)
-
-
-def copy(scene: Scene, action: Action) -> None:
-    items = targets(scene, action)
-    centre = items[0].at if len(items) == 1 else prefabs.centre_of(items)
-    own_m = max(math.dist(centre, item.at) + radius_of(item) for item in items)
-    count = read_count(action.phrase("count") or action.phrase("thing")) or 1
-    plan = Arrangement(
-        min(count, MOST_THINGS),
-        own_m,
-        next((each.choice for each in action.having("layout")), None),
-        read_length(action.phrase("spacing")),
-    )
-    spots = _copy_spots(scene, action, items, centre, plan)
-    name, look = action.phrase("name"), look_of(action)
-    scene.apply(
-        [
-            prefabs.duplicate(item, (spot[0] - centre[0], spot[1] - centre[1]), name, look)
-            for spot in spots
-            for item in items
-        ]
-    )
-
-
-def _copy_spots(
-    scene: Scene, action: Action, items: list[WorldObject], centre: Point, plan: Arrangement
-) -> list[Point]:
-    places = action.having("place")
-    if any(place.phrase for place in places):
-        return arrange(scene, locate(scene, action, plan.radius_m), plan)
-    if places:  # "20 m east" of the original, and each further copy as far again
-        x, y = displacement(scene, action, places, plan.pitch_m)
-        return [(centre[0] + x * index, centre[1] + y * index) for index in range(1, plan.count + 1)]
-    return arrange(scene, Site(centre, Anchor(centre, tuple(items), plan.radius_m), "near"), plan)
-
-
-def replace(scene: Scene, action: Action) -> None:
-    items = targets(scene, action, places_narrow=True)
-    noun = read_noun(action.phrase("thing") or "something")
-    kind = KINDS[kind_of(scene, action, noun)]
-    usual = {measure: float(noun.implied.get(measure) or getattr(kind, measure)) for measure in get_args(Measure)}
-    attributes = (
-        noun.implied | suited(noun.look | look_of(action), kind.name) | measures_of(action, noun, kind.name, usual)
-    )
-    radius_m = attributes.pop("radius", None)
-    if any(bool(item.path) != (kind.family == "line") for item in items):
-        raise refuse(
-            f"A {wording.kind_word(kind.name)} can't take that shape. Remove the one and build the other instead."
-        )
-    made = [
-        Create(
-            kind=kind.name,
-            name=action.phrase("name"),
-            at=None if item.path else item.at,
-            path=item.path,
-            radius=(radius_m or item.radius) if kind.family == "area" else None,
-            attributes=Attributes(
-                **{name: value for name, value in item.attributes.items() if name == "heading"} | attributes
-            ),
-        )
-        for item in items
-    ]
-    scene.apply([Remove(id=item.id) for item in items])
-    scene.apply(made)
+    place = action.first("place")
+    if place is None:
+        return action.plus("place", "here", "around")
+    return action.recast(place, "place", "around") if place.choice == "at" else action

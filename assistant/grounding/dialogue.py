@@ -2,64 +2,124 @@
 
 from collections.abc import Sequence
 
-from assistant.decision import Action, Argument, Role
-from assistant.grounding import narrowing
+from assistant.decision import Action, Role
+from assistant.grounding import narrowing, search
+from assistant.grounding.mentions import Mention
 from assistant.grounding.names import best_named
-from assistant.grounding.references import Mention, fits, limits_of
-from assistant.grounding.scene import Scene, ask
-from assistant.phrases.nouns import read_noun
-from assistant.results import Memory
-from world_record.features import WorldObject
+from assistant.grounding.places import directions
+from assistant.grounding.references import limits_of
+from assistant.grounding.scene import Scene, ask, refuse
+from assistant.phrases.nouns import Noun, read_noun
+from world_record.edits import Revert
 
-_SAID_TOGETHER: tuple[tuple[Role, ...], ...] = (("target", "which"), ("compare", "size"), ("facing", "spin"))
+LEANING_VERBS = ("amend", "again", "confirm", "undo")
+_ADJUSTMENTS: tuple[Role, ...] = ("look", "name", "compare", "height", "width", "length", "depth", "size", "facing")
+_OUTDATED_BY: dict[Role, Role] = {"target": "which", "compare": "size", "facing": "spin"}
 
 
-def merged(actions: Sequence[Action], news: Sequence[Argument]) -> tuple[Action, ...]:
+def in_full(scene: Scene, action: Action) -> tuple[Action, ...]:
+    """The actions that this one stands for. It sets the scene back to when they were said."""
+    memory = scene.memory
+    if action.verb not in LEANING_VERBS:
+        return (action,)
+    if action.verb == "undo":  # "undo that and put a barn there"
+        if memory.version is None:
+            raise refuse('Send "undo" as a command of its own.')
+        scene.revert(Revert(version=memory.version))
+        return ()
+    if action.verb == "amend" and not memory.waiting and (follow_up := _follow_up(action, memory.actions)):
+        return (follow_up,)
+    if not memory.actions or (action.verb == "confirm" and not memory.waiting):
+        raise ask("There is no earlier command or open question in this conversation. What would you like to do?")
+    if action.verb == "again":
+        return _merged(memory.actions, action)
+    return _answered(scene, action) if memory.waiting else _corrected(scene, action)
+
+
+def _follow_up(fragment: Action, last: Sequence[Action]) -> Action | None:
+    """ "In red, please" and "back a bit" go on from what the last command did, rather than take it back."""
+    if fragment.choice("place") in ("back", "further") or (directions(fragment) and last and last[-1].verb == "create"):
+        return fragment.with_verb("move")
+    adjusts = fragment.first(*_ADJUSTMENTS) and not fragment.without("amount", *_ADJUSTMENTS).arguments
+    if adjusts and (
+        fragment.first("compare")
+        or not last
+        or last[-1].verb not in ("change", "turn", "dig", "raise", "lower", "level", "cover")
+    ):
+        return fragment.with_verb("change")
+    return None
+
+
+def _merged(actions: Sequence[Action], news: Action) -> tuple[Action, ...]:
     """The actions, with the last one's arguments replaced by new ones of the same roles."""
     last = actions[-1]
-    if last.verb == "create":  # "no, a barn" names what to make, however it was labelled
-        news = [each.model_copy(update={"role": "thing"}) if each.role == "target" else each for each in news]
-    elif last.verb in ("cover", "fill") or not last.first("thing") and last.verb != "replace":
-        role = "thing" if last.verb in ("cover", "fill") else "target"
-        news = [each.model_copy(update={"role": role}) if each.role in ("thing", "target") else each for each in news]
-    roles = {each.role for each in news}
-    roles |= {role for group in _SAID_TOGETHER if group[0] in roles for role in group}
-    if any(each.role == "place" and each.phrase for each in news):
-        roles.add("distance")
-    kept = [each for each in last.arguments if each.role not in roles]
-    return (*actions[:-1], last.with_arguments([*kept, *news]))
+    if last.verb in ("create", "cover"):  # "no, a barn" names what to make, however it was labelled
+        news = news.recast("target", "thing")
+    elif last.verb not in ("replace", "fill"):
+        news = news.recast("thing", "target")
+    if last.first("distance") and not last.first("amount"):
+        news = news.recast("amount", "distance")
+    roles = [each.role for each in news.arguments]
+    outdated: list[Role | None] = [*map(_OUTDATED_BY.get, roles), "distance" if news.phrase("place") else None]
+    return (*actions[:-1], last.with_arguments([*last.without(*roles, *outdated).arguments, *news.arguments]))
 
 
-def chosen_options(scene: Scene, memory: Memory, answer: Action) -> tuple[str, ...]:
-    """The ids that an answer picks among those offered, or among what its own words refer to."""
-    phrase = answer.phrase("target", "thing", "look", "name") or "the one"
-    offered = scene.existing([option.id for option in memory.options if option.id])
-    if picked := [option.id for option in memory.options if option.id and option.label == phrase]:
-        return tuple(picked)
-    noun = read_noun(phrase)
-    if noun.every or phrase.lower().startswith("both"):
-        return tuple(item.id for item in offered if fits(item, noun))
-    ordinal = (
-        noun.ordinal
-        if noun.ordinal is not None
-        else len(offered) - 1
-        if "last" in phrase.lower()
-        else noun.count - 1
-        if noun.count and phrase.isdecimal()
-        else None
-    )
-    if ordinal is not None and 0 <= ordinal < len(offered):
-        return (offered[ordinal].id,)
-    fitting: list[WorldObject] = best_named(
-        phrase, [item for item in offered if item.name], lambda item: item.name or ""
-    )
-    if not fitting and noun.pointing:
-        fitting = scene.existing(scene.context.selection)
-    if not fitting and not noun.unknown:
-        mention = Mention(phrase, tuple(answer.having("which", "place")))
-        fitting = narrowing.narrow(
-            scene, [item for item in offered if fits(item, noun)], limits_of(scene, noun, mention), False, None
+def _corrected(scene: Scene, correction: Action) -> tuple[Action, ...]:
+    """Takes the last command back and says it anew, as one change."""
+    memory = scene.memory
+    if not correction.arguments:
+        raise ask("What should be different?")
+    if memory.version is not None:
+        scene.revert(Revert(version=memory.version))
+    if not correction.first("place"):
+        scene.context = memory.context
+    if not correction.first("target", "which"):
+        scene.chosen = dict(memory.chosen)
+        scene.memory = memory.model_copy(update={"focus": memory.earlier_focus})
+    return _merged(memory.actions, correction)
+
+
+def _answered(scene: Scene, answer: Action) -> tuple[Action, ...]:
+    memory, about = scene.memory, scene.memory.asked_about
+    scene.chosen = dict(memory.chosen)
+    if answer.verb == "confirm" and memory.waiting == "confirmation":
+        scene.context, scene.confirmed = memory.context, memory.confirmable
+        return memory.actions
+    if about and answer.arguments and (ids := _chosen(scene, answer)):
+        scene.context = memory.context
+        scene.chosen[about] = ids
+        return memory.actions
+    phrase = answer.phrase("target", "thing")
+    reworded = tuple(
+        action.with_arguments(
+            each.model_copy(update={"phrase": phrase}) if phrase and each.phrase == about else each
+            for each in action.arguments
         )
-    if len(fitting) > 1:
+        for action in memory.actions
+    )
+    return reworded if reworded != memory.actions else _merged(memory.actions, answer)
+
+
+def _chosen(scene: Scene, answer: Action) -> tuple[str, ...]:
+    """The ids that an answer picks among those offered."""
+    memory, phrase = scene.memory, answer.phrase("target", "thing", "look", "name", "count") or "the one"
+    if clicked := tuple(option.id for option in memory.options if option.id and option.label == phrase):
+        return clicked
+    offered, noun = scene.existing([option.id for option in memory.options if option.id]), read_noun(phrase)
+    if (index := _position_in_list(noun, len(offered))) is not None:
+        return tuple(item.id for item in offered[index : index + 1])
+    fitting = best_named(phrase, [item for item in offered if item.name], lambda item: item.name or "")
+    if not fitting and noun.pointing:
+        fitting = scene.existing(scene.context.selection) or search.under_cursor(scene, noun)
+    if not fitting and not noun.unknown:
+        limits = limits_of(scene, noun, Mention(phrase, tuple(answer.having("which", "place"))))
+        fitting = narrowing.narrow(scene, [item for item in offered if search.fits(item, noun)], limits, noun)
+    if len(fitting) > 1 and not noun.several and not phrase.lower().startswith("both"):
         raise ask("That still fits more than one. Which do you mean?", memory.options, memory.asked_about)
     return tuple(item.id for item in fitting)
+
+
+def _position_in_list(noun: Noun, length: int) -> int | None:
+    if noun.phrase.isdecimal() and noun.count:
+        return noun.count - 1
+    return length - 1 if "last" in noun.phrase.lower().split() else noun.ordinal

@@ -3,12 +3,13 @@
 import math
 
 from assistant import wording
-from assistant.decision import Action, Argument
-from assistant.grounding.outlines import COMPASS_HEADINGS, enclosing_circle, gap_to, heading_of, radius_of, tidy
-from assistant.grounding.places import USUAL_DISTANCE_M, anchor_of, displacement, elevation_at, locate
+from assistant.decision import Action
+from assistant.grounding.anchors import Anchor, anchor_of
+from assistant.grounding.arrangements import Arrangement, arrange
+from assistant.grounding.outlines import COMPASS_HEADINGS, enclosing_circle, gap_to, tidy
+from assistant.grounding.places import USUAL_DISTANCE_M, Site, directions, displacement, elevation_at, locate
 from assistant.grounding.references import targets
 from assistant.grounding.scene import Scene, ask
-from assistant.grounding.spots import Arrangement, arrange
 from assistant.grounding.traits import facing_of
 from assistant.phrases.quantities import read_angle, read_distance, read_length
 from assistant.results import Option
@@ -17,90 +18,65 @@ from world_record.edits import Update
 from world_record.features import WorldObject
 from world_record.geometry import Point, heading_to, step
 
-_RELATIVE = ("toward", "away", "back", "further")
+_RELATIVE = ("toward", "away", "back", "further", "from")
 
 
 def move(scene: Scene, action: Action) -> None:
     items = targets(scene, action)
-    places = [place for place in action.having("place") if place.choice != "from" or len(action.having("place")) == 1]
+    if len(action.having("place")) > 1:  # in "from the barn to the well" only the goal counts
+        action = action.without(*(place for place in action.having("place") if place.choice == "from"))
+    places = action.having("place")
     if not places and not action.first("layout"):
         options = [Option(label=label) for label in ("here", "10 m north", "next to me")]
         raise ask(f"Where should {wording.named_or_counted(items)} go?", options)
-    if not action.first("layout") and all(not place.phrase or place.choice in (*_RELATIVE, "from") for place in places):
-        offsets = [_offset(scene, action, places, item) for item in items]
-        goals = [(item.at[0] + x, item.at[1] + y) for item, (x, y) in zip(items, offsets, strict=True)]
-        lift = {}
+    footing: dict[str, float | None] = {}
+    if action.first("layout") or any(place.phrase and place.choice not in _RELATIVE for place in places):
+        goals, site = _goals(scene, action, items)
+        footing = {"elevation": None} if any("elevation" in item.attributes for item in items) else {}
+        footing |= elevation_at(site)
     else:
-        goals, lift = _goals(
-            scene,
-            action.with_arguments([each for each in action.arguments if each.role != "place" or each in places]),
-            items,
-        )
+        goals = [step(item.at, *_shift(scene, action, item)) for item in items]
     scene.last_move = goals[0][0] - items[0].at[0], goals[0][1] - items[0].at[1]
     edits = []
     for item, goal in zip(items, goals, strict=True):
-        heading = facing_of(scene, action, goal)
-        pose = ({"elevation": None} if "elevation" in item.attributes and places and places[0].phrase else {}) | lift
-        edits.append(
-            Update(
-                id=item.id,
-                at=tidy(goal),
-                attributes=Attributes.model_validate(pose | ({} if heading is None else {"heading": heading})),
-            )
-        )
+        facing = {} if (heading := facing_of(scene, action, goal)) is None else {"heading": heading}
+        edits.append(Update(id=item.id, at=tidy(goal), attributes=Attributes.model_validate(footing | facing)))
     scene.apply(edits)
 
 
-def _offset(scene: Scene, action: Action, places: list[Argument], item: WorldObject) -> Point:
-    ways = [place for place in places if heading_of(place.choice, 0) is not None]
-    if ways:
-        return displacement(scene, action, ways, max(USUAL_DISTANCE_M, radius_of(item) if item.radius else 0))
-    place, said = places[-1], action.phrase("distance", "amount")
+def _shift(scene: Scene, action: Action, item: WorldObject) -> tuple[float, float]:
+    """The heading and the metres of a move that counts from where the thing is."""
+    if ways := directions(action):
+        offset = displacement(scene, action, ways, max(USUAL_DISTANCE_M, item.radius or 0))
+        return heading_to((0, 0), offset), math.hypot(*offset)
+    place, said = action.having("place")[-1], action.phrase("distance", "amount")
     last_move = scene.last_move or scene.memory.last_move
-    if place.choice in ("back", "further") and not place.phrase:
-        if last_move is None or item.id not in (*scene.touched, *scene.memory.focus):
-            return step((0, 0), heading_to(scene.designer, item.at), read_distance(said, USUAL_DISTANCE_M))
-        moved_m = math.hypot(*last_move)
-        whole_way = place.choice == "back" and said is None
-        return step(
-            (0, 0),
-            heading_to((0, 0), last_move) + (180 if place.choice == "back" else 0),
-            read_distance(said, moved_m if whole_way else moved_m * 0.6),
-        )
-    anchor = anchor_of(scene, action, place) if place.phrase else None
-    origin = anchor.nearest(item.at) if anchor else scene.me()
-    if place.choice not in ("toward", "back"):
-        return step((0, 0), heading_to(origin, item.at), read_distance(said, USUAL_DISTANCE_M))
-    gap_m = max(0.0, gap_to(item, origin) - (anchor.radius_m if anchor else 0) - 1)
-    return step((0, 0), heading_to(item.at, origin), read_length(said) or min(gap_m, read_distance(said, gap_m / 2)))
+    was_moved = item.id in (*scene.touched, *scene.memory.focus)
+    if place.choice in ("back", "further") and not place.phrase and last_move and was_moved:
+        share = 1 if place.choice == "back" and said is None else 0.6
+        heading = heading_to((0, 0), last_move) + (180 if place.choice == "back" else 0)
+        return heading, read_distance(said, share * math.hypot(*last_move))
+    anchor = anchor_of(scene, action, place, item.at) if place.phrase else Anchor(scene.me())
+    origin = anchor.nearest(item.at)
+    if place.choice != "toward" and not (place.choice == "back" and place.phrase):
+        return heading_to(origin, item.at), read_distance(said, USUAL_DISTANCE_M)
+    gap_m = max(0.0, gap_to(item, origin) - anchor.radius_m - 1)
+    return heading_to(item.at, origin), read_length(said) or min(gap_m, read_distance(said, gap_m / 2))
 
 
-def _goals(scene: Scene, action: Action, items: list[WorldObject]) -> tuple[list[Point], dict[str, float]]:
+def _goals(scene: Scene, action: Action, items: list[WorldObject]) -> tuple[list[Point], Site]:
+    centre = enclosing_circle(items)[0]
     own_m = max(enclosing_circle([item])[1] for item in items)
-    if not action.first("place"):  # "line them up": where they are
-        centre = enclosing_circle(items)[0]
-        action = action.with_arguments(
-            [*action.arguments, Argument(role="place", choice="at", phrase=f"{centre[0]:.2f}, {centre[1]:.2f}")]
-        )
-    site = locate(scene, action, own_m)
+    site = locate(scene, action, own_m, centre) if action.first("place") else Site(centre, Anchor(centre))
     if len(items) == 1 and items[0].family in ("area", "line"):
-        return [site.at], {}
-    layout = next((argument.choice for argument in action.having("layout")), None)
-    plan = Arrangement(
-        len(items), own_m, layout, read_length(action.phrase("spacing")), read_length(action.phrase("radius"))
-    )
-    return arrange(scene, site, plan, moving={item.id for item in items}), elevation_at(site)
+        return [site.at], site
+    return arrange(scene, site, Arrangement.of(action, len(items), own_m), moving={item.id for item in items}), site
 
 
 def turn(scene: Scene, action: Action) -> None:
-    way = next((place for place in action.having("place") if place.choice in (*COMPASS_HEADINGS, "toward", "to")), None)
-    if way and not action.first("facing"):
-        action = action.with_arguments(
-            [
-                *action.arguments,
-                Argument(role="facing", choice="toward" if way.phrase else way.choice, phrase=way.phrase),
-            ]
-        )
+    place = action.first("place")
+    if place and not action.first("facing") and (place.phrase or place.choice in COMPASS_HEADINGS):
+        action = action.recast(place, "facing", "toward" if place.phrase else place.choice)
     scene.apply([turned(item, _new_heading(scene, action, item)) for item in targets(scene, action)])
 
 
@@ -109,19 +85,10 @@ def heading_now(item: WorldObject) -> float:
 
 
 def _new_heading(scene: Scene, action: Action, item: WorldObject) -> float:
-    amount = action.phrase("amount", "distance")
-    spin = next(
-        (
-            each.choice
-            for each in action.having("spin", "facing", "place")
-            if each.choice in ("left", "right", "around")
-        ),
-        "right",
-    )
-    if not (action.first("facing") and amount) and spin == "right" or action.first("facing") and not amount:
-        if (heading := facing_of(scene, action, item.at)) is not None:
-            return heading
-    return heading_now(item) + read_angle(amount, 180 if spin == "around" else 90) * (-1 if spin == "left" else 1)
+    amount, way = action.phrase("amount", "distance"), action.choice("spin", "facing", "place")
+    if not (amount and way in ("left", "right")) and (heading := facing_of(scene, action, item.at)) is not None:
+        return heading
+    return heading_now(item) + read_angle(amount, 180 if way == "around" else 90) * (-1 if way == "left" else 1)
 
 
 def turned(item: WorldObject, heading: float) -> Update:

@@ -4,24 +4,17 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from assistant.grounding.outlines import (
-    SIDE_TURNS,
-    advance,
-    enclosing_circle,
-    extent,
-    gap_to,
-    heading_of,
-    nearest_point,
-)
+from assistant.grounding.outlines import advance, enclosing_circle, extent, gap_to, heading_of, nearest_point
 from assistant.grounding.scene import Scene
 from assistant.phrases.nouns import Noun
 from world_record.features import WorldObject
-from world_record.geometry import Box, Point, path_middle
+from world_record.geometry import Box, Point, heading_to, path_middle
 
 NEAR_M = 30
 SEARCH_M = 150
 LONGEST_SEARCH_M = 1_000
 _ORDERINGS = ("nearest", "farthest", "tallest", "shortest", "biggest", "smallest", "newest")
+_SECTOR = math.cos(math.radians(60))
 
 
 @dataclass(frozen=True)
@@ -36,11 +29,16 @@ class Limit:
     def anchored(self) -> bool:
         return self.choice != "except" and bool(self.items or self.point)
 
-    def gap(self, point: Point) -> float:
-        return math.dist(point, self.point) if self.point else min(gap_to(item, point) for item in self.items)
+    @property
+    def is_extreme(self) -> bool:
+        return self.choice in _ORDERINGS or not (self.items or self.point)
 
     def origin(self, seen_from: Point) -> Point:
         return self.point or nearest_point(min(self.items, key=lambda item: gap_to(item, seen_from)), seen_from)
+
+    def gap(self, item: WorldObject) -> float:
+        point = nearest_point(item, self.origin(item.at))
+        return math.dist(point, self.point) if self.point else min(gap_to(anchor, point) for anchor in self.items)
 
 
 def implied_limits(noun: Noun, limits: Sequence[Limit]) -> list[Limit]:
@@ -51,93 +49,87 @@ def implied_limits(noun: Noun, limits: Sequence[Limit]) -> list[Limit]:
     return [Limit(ends.get(way, ("smallest", "biggest"))[factor > 1]) for way, factor in noun.scales.items()]
 
 
-def looks_far(limits: Sequence[Limit], noun: Noun) -> bool:
-    """Whether a match close by may still lose to one further off."""
-    return (
-        bool(limits)
-        and not noun.several
-        and bool({"village", "town", "lake", "hill", "mountain", "forest"} & set(noun.kinds))
-    )
-
-
 def search_box(limits: Sequence[Limit], within_m: float | None) -> Box | None:
-    limit = next((limit for limit in limits if limit.anchored), None)
-    if limit is None:
-        return None
-    centre, radius_m = (limit.point, 0.0) if limit.point else enclosing_circle(limit.items)
-    return Box.around(centre, min(LONGEST_SEARCH_M, radius_m + (within_m or SEARCH_M)))
+    """Where a relation says to look. A direction or an ordering from a point says nothing of how far."""
+    for limit in limits:
+        if limit.anchored and (
+            within_m or limit.items or not (limit.is_extreme or heading_of(limit.choice, 0) is not None)
+        ):
+            centre, radius_m = (limit.point, 0.0) if limit.point else enclosing_circle(limit.items)
+            return Box.around(centre, min(LONGEST_SEARCH_M, radius_m + (within_m or SEARCH_M)))
+    return None
 
 
 def narrow(
-    scene: Scene, items: list[WorldObject], limits: Sequence[Limit], several: bool, within_m: float | None
+    scene: Scene, items: list[WorldObject], limits: Sequence[Limit], noun: Noun, within_m: float | None = None
 ) -> list[WorldObject]:
-    between = [limit for limit in limits if limit.choice == "between" and limit.anchored]
-    if between:
-        ends = [
-            point
-            for limit in between
-            for point in ([limit.point] if limit.point else [item.at for item in limit.items])
-        ]
-        middle = path_middle(ends)
-        within_m = within_m or math.dist(middle, ends[0])
-        spared = Limit("except", tuple(item for limit in between for item in limit.items))
-        limits = [spared, Limit("near", point=middle), *(limit for limit in limits if limit not in between)]
+    items = [item for item in items if all(item not in limit.items for limit in limits)]
+    relations = [limit for limit in limits if limit.anchored and not limit.is_extreme]
+    extremes = [limit for limit in limits if limit.is_extreme]
+    if between := [limit for limit in relations if limit.choice == "between"]:
+        ends = [point for limit in between for point in [item.at for item in limit.items] or [limit.origin((0, 0))]]
+        within_m = within_m or math.dist(path_middle(ends), ends[0])
+        relations = [Limit("near", point=path_middle(ends)), *(limit for limit in relations if limit not in between)]
     # Relations first, so that "the tallest tree by the well" is the tallest of those by the well.
-    extremes = [limit for limit in limits if limit.choice in _ORDERINGS or not (limit.items or limit.point)]
-    for limit in (limit for limit in limits if limit not in extremes):
-        items = _related(
-            scene, [item for item in items if item not in limit.items], limit, several or bool(extremes), within_m
-        )
+    for limit in relations:
+        items = _related(scene, items, limit, within_m, noun.count or 0)
+        if not (noun.several or extremes or _is_inside(limit)):
+            items = items[:1]
     for limit in extremes:
-        items = _extreme(scene, [item for item in items if item not in limit.items], limit, several)
+        # "The three tallest" are three, but "the tallest of the three" is one.
+        items = _extreme(
+            scene,
+            items,
+            limit,
+            several=noun.several and (limit.choice == noun.extreme or limit.choice not in _ORDERINGS),
+        )
     return items
 
 
+def _is_inside(limit: Limit) -> bool:
+    return limit.choice in ("in", "on", "at", "from") and any(item.radius for item in limit.items)
+
+
 def _related(
-    scene: Scene, items: list[WorldObject], limit: Limit, several: bool, within_m: float | None
+    scene: Scene, items: list[WorldObject], limit: Limit, within_m: float | None, count: int
 ) -> list[WorldObject]:
-    if limit.choice == "except":
-        return items
-
-    def gap(item: WorldObject) -> float:
-        return limit.gap(nearest_point(item, limit.origin(item.at)))
-
+    """Those that stand in the relation, nearest to its anchor first."""
+    items = sorted(items, key=limit.gap)
+    if _is_inside(limit):
+        ids = {anchor.id for anchor in limit.items}
+        return [item for item in items if item.parent in ids or (limit.gap(item) <= 0 and item.family != "area")]
     heading = heading_of(limit.choice, scene.heading)
+    if limit.items and limit.choice in ("front", "behind", "across"):  # as the designer sees it
+        heading = heading_to(scene.designer, limit.origin(scene.designer)) + (180 if limit.choice == "front" else 0)
+        if limit.choice == "across" and (spanning := [item for item in items if item.path and limit.gap(item) < 0]):
+            return spanning
     if heading is not None:
-        if limit.items and limit.choice in ("front", "behind"):
-            heading += SIDE_TURNS["behind"]  # a thing's front is the side that the designer sees
-        fitting = [
-            item
-            for item in items
-            if advance(limit.origin(item.at), item.at, heading) > 0.5 * math.dist(limit.origin(item.at), item.at)
-        ]
-    elif limit.choice == "across" and limit.items and limit.items[0].path:
-        far_side = [item for item in items if _across(limit.origin(item.at), item.at, scene.designer)]
-        fitting = [item for item in items if item.path and gap(item) < NEAR_M] or far_side
-    elif limit.choice in ("in", "on", "at", "from") and any(item.radius for item in limit.items):
-        ids = {item.id for item in limit.items}
-        return [item for item in items if item.parent in ids or (gap(item) <= 0 and item.family != "area")]
-    else:
-        nearest_m = min(map(gap, items), default=0.0)
-        reach_m = within_m or (
-            max(NEAR_M, 1.3 * nearest_m) if nearest_m < 2 * NEAR_M else NEAR_M if several else SEARCH_M
-        )
-        fitting = [item for item in items if gap(item) <= reach_m]
-    fitting.sort(key=gap)
-    return fitting if several else fitting[:1]
+        return [item for item in items if _lies_toward(limit.origin(item.at), item.at, heading)]
+    # "Near" stretches to take in a whole clump that lies a little way off.
+    nearest_m = limit.gap(items[0]) if items else 0
+    reach_m = within_m or (SEARCH_M if count else max(NEAR_M, min(1.6 * nearest_m, 3 * NEAR_M)))
+    return [item for item in items if limit.gap(item) <= reach_m]
 
 
-def _across(line: Point, point: Point, designer: Point) -> bool:
-    return (point[0] - line[0]) * (designer[0] - line[0]) + (point[1] - line[1]) * (designer[1] - line[1]) < 0
+def _lies_toward(origin: Point, point: Point, heading: float) -> bool:
+    return advance(origin, point, heading) > _SECTOR * math.dist(origin, point)
 
 
-def _extreme(scene: Scene, items: list[WorldObject], limit: Limit, several: bool) -> list[WorldObject]:
+def _extreme(scene: Scene, items: list[WorldObject], limit: Limit, *, several: bool) -> list[WorldObject]:
+    """The one that is most so (more if they tie), or for several, all in that order."""
+    designer = scene.designer
+
     def distance(item: WorldObject) -> float:
-        return limit.gap(item.at) if limit.anchored else gap_to(item, scene.designer)
+        return limit.gap(item) if limit.anchored else gap_to(item, designer)
 
-    heading = heading_of(limit.choice, scene.heading)
+    if (heading := heading_of(limit.choice, scene.heading)) is not None:
+        ahead = [item for item in items if advance(designer, item.at, heading) > 0]
+        if several:
+            return ahead
+        if limit.choice in ("front", "behind"):
+            return [item for item in ahead if _lies_toward(designer, item.at, heading)][:1] or ahead[:1]
+        return sorted(items, key=lambda item: -advance(designer, item.at, heading))[:1]
     scores: dict[str, Callable[[WorldObject], float]] = {
-        "nearest": distance,
         "farthest": lambda item: -distance(item),
         "tallest": lambda item: -item.size("height"),
         "shortest": lambda item: item.size("height"),
@@ -145,17 +137,8 @@ def _extreme(scene: Scene, items: list[WorldObject], limit: Limit, several: bool
         "smallest": extent,
         "newest": lambda item: -item.rank,
     }
-    if heading is not None:
-        ahead = [item for item in items if advance(scene.designer, item.at, heading) > 0]
-        if several or limit.choice in ("front", "behind") or len(ahead) == 1:
-            return ahead if several else ahead[:1]
-        return sorted(items, key=lambda item: -advance(scene.designer, item.at, heading))[:1]
     score = scores.get(limit.choice, distance)
     ordered = sorted(items, key=score)
-    if several:
-        return [
-            item
-            for item in ordered
-            if score is not distance or distance(item) <= max(NEAR_M, 1.3 * distance(ordered[0]))
-        ]
-    return [item for item in ordered if math.isclose(score(item), score(ordered[0]))]
+    if score is distance:  # of two equally near, either is "the nearest"
+        return ordered if several else ordered[:1]
+    return ordered if several else [item for item in ordered if math.isclose(score(item), score(ordered[0]))]

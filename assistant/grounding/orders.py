@@ -3,123 +3,114 @@
 from typing import Any
 
 from assistant import wording
-from assistant.decision import Action, Argument
-from assistant.grounding import moving
+from assistant.decision import Action
+from assistant.grounding import moving, search
+from assistant.grounding.anchors import anchor_of
 from assistant.grounding.outlines import gap_to, heading_of, tidy
-from assistant.grounding.places import anchor_of, displacement, locate
-from assistant.grounding.references import AROUND_M, MOST_OPTIONS, option_for, targets
+from assistant.grounding.places import directions, displacement, locate
+from assistant.grounding.references import ask_which, targets
 from assistant.grounding.scene import Scene, ask, refuse
+from assistant.phrases.nouns import read_noun
 from world_record.attributes import DESIGNER, Attributes, Order
-from world_record.catalogue import KINDS
 from world_record.edits import Update
 from world_record.features import WorldObject
-from world_record.geometry import Box, Point, step
+from world_record.geometry import Point, step
 
-BEAT_M = 12
+BEAT_M = 6
 """How far from a thing a patrol around it walks."""
-_UNSAID = "them"
+USUAL_WALK_M = 20
+MOST_STOPS = 20
+_UNSAID = "whoever is ordered"
+_ABOUT_SOMEONE = ("follow", "attack", "flee")
 
 
 def order(scene: Scene, action: Action) -> None:
     said = action.having("target")
-    if len(said) == 2 and not action.first("place") and action.verb in ("follow", "attack", "flee", "guard"):
-        action = action.with_arguments(
-            [
-                each.model_copy(update={"role": "place", "choice": "at"}) if each is said[1] else each
-                for each in action.arguments
-            ]
-        )
+    if len(said) == 2 and not action.first("place") and action.verb in (*_ABOUT_SOMEONE, "guard"):
+        action = action.recast(said[1], "place", "at")
     ordered = _ordered(scene, action)
-    things = [item for item in ordered if item.family != "creature"]
-    if len(things) == len(ordered):
-        if action.verb != "go_to":
-            raise refuse(f"Only creatures take orders, and {wording.the(things[0])} is not one.")
+    creatures = [item for item in ordered if item.family == "creature"]
+    if creatures:
+        orders = [_order_for(scene, action, creature) for creature in creatures]
+        scene.apply(
+            [Update(id=each.id, attributes=Attributes(order=its)) for each, its in zip(creatures, orders, strict=True)]
+        )
+    elif action.verb == "go_to":
         moving.move(scene, action)
-        return
-    creatures = [item for item in ordered if item not in things]
-    scene.apply(
-        [Update(id=item.id, attributes=Attributes(order=_order_for(scene, action, item))) for item in creatures]
-    )
+    else:
+        raise refuse(f"Only creatures take orders, and {wording.the(ordered[0])} is not one.")
 
 
 def _ordered(scene: Scene, action: Action) -> list[WorldObject]:
-    if action.first("target") and action.phrase("target") not in ("you", "u"):
+    if (action.phrase("target") or "you").lower() not in ("you", "u", "bot"):
         return targets(scene, action)
     for ids in (scene.chosen.get(_UNSAID, ()), scene.focus, scene.context.selection, scene.memory.focus):
         if creatures := [item for item in scene.existing(ids) if item.family == "creature"]:
             return creatures
-    kinds = [kind.name for kind in KINDS.values() if kind.family == "creature"]
-    near = sorted(
-        scene.view.objects(Box.around(scene.designer, AROUND_M), kinds), key=lambda item: gap_to(item, scene.designer)
-    )
+    near = search.nearest_first(scene, search.around_designer(scene, read_noun("creatures"), search.AROUND_M))
     if not near:
         raise refuse("There is no creature around here to give that order to.")
-    raise ask(
-        "Who should do that? Select a creature or name one.",
-        [option_for(item, scene.designer) for item in near[:MOST_OPTIONS]],
-        _UNSAID,
-    )
+    raise ask_which(scene, near, _UNSAID, "Who should do that")
 
 
 def _order_for(scene: Scene, action: Action, creature: WorldObject) -> Order:
-    fields: dict[str, Any] = {"action": action.verb, "target": None, "at": None}
-    places = action.having("place")
-    places = [place for place in places if place.choice != "through"] or places
-    if action.verb == "patrol":
-        stops = _beat(scene, action, creature)
-        return Order.model_validate(fields | {"at": stops[0], "path": stops[1:]} | _patrolled(scene, action))
-    if not places:
-        if action.verb == "go_to":
-            raise ask(f"Where should {wording.the(creature)} go?")
-        if action.verb == "attack":
-            raise ask(f"Whom should {wording.the(creature)} attack?")
-        fields |= (
-            {"target": DESIGNER}
-            if action.verb in ("follow", "flee")
-            else {"at": creature.at}
-            if action.verb == "guard"
-            else {}
-        )
-    elif all(not place.phrase for place in places):
-        ways = [place for place in places if heading_of(place.choice, 0) is not None]
-        x, y = displacement(scene, action, ways, 20) if ways else (0.0, 0.0)
-        fields |= {"at": tidy((creature.at[0] + x, creature.at[1] + y))} if ways else {"target": DESIGNER}
-        fields |= {"action": "flee"} if places[0].choice == "away" and action.verb == "go_to" else {}
-    elif action.verb != "stop":
-        fields |= _goal(scene, action, next(place for place in reversed(places) if place.phrase), creature)
-    return Order.model_validate(fields)
+    detours = [place for place in action.having("place") if place.choice == "through"]
+    if action.verb != "patrol" and len(detours) < len(action.having("place")):
+        action = action.without(*detours)
+    if action.verb == "stop":
+        aim = {}
+    elif action.verb == "patrol":
+        aim = _beat(scene, action, creature)
+    elif action.phrase("place"):
+        aim = _toward(scene, action, creature)
+    elif ways := directions(action):
+        x, y = displacement(scene, action, ways, USUAL_WALK_M)
+        aim = {"at": tidy((creature.at[0] + x, creature.at[1] + y))}
+    else:
+        aim = _unaimed(action, creature)
+    leaves = action.verb == "go_to" and action.choice("place") == "away"
+    return Order.model_validate({"action": "flee" if leaves else action.verb, "target": None, "at": None} | aim)
 
 
-def _goal(scene: Scene, action: Action, place: Argument, creature: WorldObject) -> dict[str, Any]:
-    anchor = anchor_of(scene, action, place)
+def _unaimed(action: Action, creature: WorldObject) -> dict[str, Any]:
+    if action.verb in ("follow", "flee") or action.choice("place") in ("back", "toward", "away"):
+        return {"target": DESIGNER}
+    if action.verb == "go_to":
+        raise ask(f"Where should {wording.the(creature)} go?")
+    if action.verb == "attack":
+        raise ask(f"Whom should {wording.the(creature)} attack?")
+    return {"at": creature.at} if action.verb == "guard" else {}
+
+
+def _toward(scene: Scene, action: Action, creature: WorldObject) -> dict[str, Any]:
+    place = [place for place in action.having("place") if place.phrase][-1]
+    anchor = anchor_of(scene, action, place, creature.at)
     others = [item for item in anchor.items if item.id != creature.id]
     if anchor.items and not others:
         raise refuse(f"That order would be for {wording.the(creature)} about itself. Say who is to do it, and to whom.")
     item = min(others, key=lambda other: gap_to(other, creature.at), default=None)
     target = DESIGNER if anchor.is_designer else item.id if item else None
-    if action.verb in ("follow", "attack", "flee") and target:
+    if action.verb in _ABOUT_SOMEONE and target:
         return {"target": target}
-    if place.choice in ("at", "to", "near", "in", "on", "toward", "through", "around") and len(
-        action.having("place")
-    ) == 1 + bool(action.first("place") is not place and action.first("place").choice == "through"):  # type: ignore[union-attr]
-        return {"target": target, "at": tidy(anchor.nearest(creature.at) if item is None or anchor.item else item.at)}
-    return {"at": tidy(locate(scene, action, 0.5).at)}
+    is_offset = place.choice in ("between", "across", "shore") or heading_of(place.choice, 0) is not None
+    if is_offset or directions(action) or action.first("distance"):
+        return {"at": tidy(locate(scene, action, 0.5, creature.at).at)}
+    return {"target": target, "at": tidy(item.at if item and not anchor.item else anchor.nearest(creature.at))}
 
 
-def _patrolled(scene: Scene, action: Action) -> dict[str, str]:
-    places = [place for place in action.having("place") if place.phrase]
-    item = anchor_of(scene, action, places[0]).item if len(places) == 1 else None
-    return {"target": item.id} if item else {}
-
-
-def _beat(scene: Scene, action: Action, creature: WorldObject) -> list[Point]:
-    anchors = [anchor_of(scene, action, place) for place in action.having("place") if place.phrase]
+def _beat(scene: Scene, action: Action, creature: WorldObject) -> dict[str, Any]:
+    anchors = [anchor_of(scene, action, place, creature.at) for place in action.having("place") if place.phrase]
+    only = anchors[0] if len(anchors) == 1 else None
+    stops: list[Point]
     if len(anchors) > 1:
-        return [tidy(anchor.nearest(creature.at)) for anchor in anchors]
-    if anchors and len(anchors[0].items) > 1:
-        return [item.at for item in anchors[0].items][:20]
-    if anchors and anchors[0].line and (path := anchors[0].line.path):
-        return [*path[: -1 : max(1, len(path) // 20)], path[-1]]
-    centre, radius_m = (anchors[0].at, anchors[0].radius_m) if anchors else (creature.at, 0.0)
-    reach_m = radius_m * 0.7 if radius_m > 2 * BEAT_M else radius_m + BEAT_M / 2
-    return [tidy(step(centre, heading, reach_m)) for heading in (0, 90, 180, 270)]
+        stops = [anchor.nearest(creature.at) for anchor in anchors]
+    elif only and len(only.items) > 1:
+        stops = [item.at for item in only.items[:MOST_STOPS]]
+    elif only and only.line and (path := only.line.path):
+        stops = [*path[: -1 : len(path) // MOST_STOPS + 1], path[-1]]
+    else:
+        centre, radius_m = (only.at, only.radius_m) if only else (creature.at, 0.0)
+        reach_m = radius_m * 0.7 if radius_m > 4 * BEAT_M else radius_m + BEAT_M
+        stops = [step(centre, heading, reach_m) for heading in (0, 90, 180, 270)]
+    target = only.item.id if only and only.item else None
+    return {"target": target, "at": tidy(stops[0]), "path": [tidy(stop) for stop in stops[1:]]}

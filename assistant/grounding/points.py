@@ -3,16 +3,18 @@
 import re
 
 from assistant.grounding.scene import Scene, refuse
-from world_record.geometry import WORLD_EDGE_M, Point
+from world_record.geometry import WORLD_EDGE_M, Point, step
 
 _DESIGNER = re.compile(
-    r"^(me|my|myself|us|our|i|mine|(my|our|the) (own |current )?(position|location|feet|side|place|spot|left|right|back)|"
-    r"(the )?(player|camera|designer)|where (i|we)\W*(am|are|m|re|stand)?( (standing|stood|now|at))*)$"
+    r"^(me|my|myself|we|us|our|i|mine|(my|our|the) (own |current )?(position|location|feet|side|place|spot|left|right|back)|"
+    r"(the )?(player|camera|designer)|where (i|we|you)\W*(am|are|m|re|stand)?( (standing|stood|now|at))*)$"
 )
 _CURSOR = re.compile(
     r"\b(here|hear|heer|hre|there|cursor|pointer|crosshairs?|mouse|pointing|point|looking|clicked|aiming|yonder)\b|"
     r"^((this|that|the|all) )*(\w+ )?(spot|place|location|position|area|region|valley|land|ground|terrain|bit|patch|tile|space|zone|floor|clearing)$"
 )
+HORIZON_M = 600
+_HORIZON = re.compile(r"\b(horizon|the (far )?distance)$")
 _ORIGIN = re.compile(r"\borigin\b|\b(centre|center|middle) of the (world|map)\b")
 _COORDINATE = re.compile(r"(?:(?<![a-z])([xy])\W{0,3}?)?(-?\d+(?:\.\d+)?)")
 _COORDINATE_WORDS = {
@@ -45,6 +47,8 @@ def read_point(scene: Scene, phrase: str) -> Point | None:
         if max(abs(x), abs(y)) > WORLD_EDGE_M:
             raise refuse(f"That is beyond the world's edge: coordinates reach \u00b1{WORLD_EDGE_M:,} m.")
         return x, y
+    if _HORIZON.search(text):
+        return step(scene.me(), scene.heading, HORIZON_M)
     if is_designer(text):
         return scene.me()
     if _CURSOR.search(text) and not re.search(

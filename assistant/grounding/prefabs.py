@@ -24,10 +24,6 @@ _PART = re.compile(rf"\s*(\w+){_NUMBER}x{_NUMBER}x{_NUMBER}at{_NUMBER},{_NUMBER}
 _KEPT = ("color", "material", "species", "height", "width", "length", "depth", "heading", "health", "elevation", "tags")
 
 
-def centre_of(items: Sequence[WorldObject]) -> Point:
-    return enclosing_circle(items)[0]
-
-
 def duplicate(
     item: WorldObject, offset: Point, name: str | None = None, look: dict[str, Any] | None = None
 ) -> Create | PlacePrefab:
@@ -55,7 +51,7 @@ def save(scene: Scene, action: Action) -> None:
     items = [item for item in targets(scene, action, places_narrow=True) if item.kind != "group"]
     if name is None or not items:
         raise ask("What should the prefab be called?") if items else refuse("That is a prefab already.")
-    x, y = centre_of(items)
+    x, y = enclosing_circle(items)[0]
     parts = tuple(part for item in items if isinstance(part := duplicate(item, (-x, -y), item.name), Create))
     scene.apply([SavePrefab(name=name, parts=parts)])
 

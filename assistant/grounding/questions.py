@@ -1,20 +1,25 @@
 """Answers to questions, worked out from the world."""
 
 import math
+from dataclasses import replace
 from typing import Literal
 
 from assistant import wording
-from assistant.decision import Action, Argument
+from assistant.decision import Action
 from assistant.grounding import references
+from assistant.grounding.anchors import Anchor, anchor_of
+from assistant.grounding.bridges import nearest_spanned
+from assistant.grounding.mentions import target_mentions
 from assistant.grounding.outlines import gap_to, nearest_point
-from assistant.grounding.places import Anchor, anchor_of, locate
+from assistant.grounding.places import locate
 from assistant.grounding.scene import HaltError, Scene, ask
 from assistant.phrases.nouns import read_noun
+from assistant.phrases.quantities import read_unit
 from assistant.replies import attribute
 from assistant.wording import metres, position, sentence
 from world_record.catalogue import KINDS
 from world_record.features import WorldObject
-from world_record.geometry import Box, path_length
+from world_record.geometry import Box, heading_to, path_length
 
 SURVEY_M = 40
 WALKING_M_S = 1.4
@@ -39,7 +44,7 @@ def _asked_about(scene: Scene, action: Action) -> list[WorldObject]:
 
 def locate_things(scene: Scene, action: Action) -> None:
     if (action.phrase("target", "place") or "").lower() in ("i", "me", "we"):
-        survey(scene, action.with_arguments([Argument(role="place", choice="at", phrase="me")]))
+        survey(scene, action.without("target", "place").plus("place", "me", "at"))
         return
     items = _asked_about(scene, action)
     for item in items[:_MOST_DESCRIBED]:
@@ -56,55 +61,49 @@ def _say_rest(scene: Scene, items: list[WorldObject]) -> None:
 
 
 def tally(scene: Scene, action: Action) -> None:
-    said = action.first("target", "thing")
-    phrase = said.phrase if said else "things"
-    noun = read_noun(phrase)
-    noun.every, noun.count = not noun.pointing, None
-    mention = references.narrowed_mentions(
-        action.with_arguments(
-            [
-                Argument(role="target", choice="none", phrase=phrase),
-                *action.having("which", "place", "radius", "distance"),
-            ]
-        )
-    )[0]
-    items = references.candidates(scene, noun, mention)
-    scene.focus = tuple(item.id for item in items)
-    where = "there" if mention.narrowed_by else "around you"
-    if not items:
-        scene.said.append(f"There are none {where}: I count 0.")
-        return
-    breakdown = (
-        f" in all: {wording.counted(items)}"
-        if len({item.kind for item in items}) > 1
-        else f" {wording.kind_word(items[0].kind, len(items))} {where}"
-    )
-    scene.said.append(f"There {'is' if len(items) == 1 else 'are'} {len(items)}{breakdown}.")
+    action = action.recast("thing", "target")
+    counted = action if action.first("target") else action.plus("target", "things")
+    for mention in target_mentions(counted, places_narrow=True):
+        noun = read_noun(mention.phrase)
+        items = references.candidates(scene, replace(noun, every=not noun.pointing, plural=True, count=None), mention)
+        scene.focus = tuple(item.id for item in items)
+        where = "there" if mention.narrowed_by else "around you"
+        if not items:
+            scene.said.append(f"None: there are no {wording.kind_word(noun.word or 'such thing', 0)} {where}.")
+        elif len({item.kind for item in items}) > 1:
+            scene.said.append(f"There are {len(items)} {where}: {wording.counted(items)}.")
+        else:
+            scene.said.append(f"There {'is' if len(items) == 1 else 'are'} {wording.counted(items)} {where}.")
+
+
+def _in_asked_unit(action: Action, length_m: float) -> str:
+    unit = read_unit(action.phrase("amount"))
+    return metres(length_m) + (f" ({length_m / unit[1]:.4g} {unit[0]})" if unit and unit[1] != 1 else "")
 
 
 def describe(scene: Scene, action: Action) -> None:
     items = _asked_about(scene, action)
-    scene.said += [_description(item) for item in items[:_MOST_DESCRIBED]]
+    scene.said += [_description(scene, action, item) for item in items[:_MOST_DESCRIBED]]
     _say_rest(scene, items)
 
 
-def _description(item: WorldObject) -> str:
+def _description(scene: Scene, action: Action, item: WorldObject) -> str:
     sizes = {dimension: item.size(dimension) for dimension in _SIZES}
     if item.path:
         sizes["length"] = path_length(item.path)
     if item.radius:
         sizes["width"] = 2 * item.radius
-    facts = [f"{metres(size_m)} {_SIZES[dimension]}" for dimension, size_m in sizes.items() if size_m]
-    traits = {"material": KINDS[item.kind].material} | item.attributes
-    rest = [
+    measures = [f"{_in_asked_unit(action, size_m)} {_SIZES[way]}" for way, size_m in sizes.items() if size_m]
+    # Lists other than tags are the generator's own notes, such as a river's levels.
+    traits = [
         attribute(name, value)
-        for name, value in traits.items()
-        if value and name not in sizes and (name in ("order", "tags") or not isinstance(value, list | dict))
+        for name, value in ({"material": KINDS[item.kind].material} | item.attributes).items()
+        if value is not None and name not in sizes and (name == "tags" or not isinstance(value, list | tuple))
     ]
+    if item.kind in ("bridge", "dock") and (spanned := nearest_spanned(scene, item.at, 0)):
+        traits.append(f"it is over {'the water of ' if spanned.kind != 'pit' else ''}{wording.the(spanned)}")
     what = f"{item.name} is {wording.a(wording.sort_of(item))}" if item.name else f"{wording.the(item)} is"
-    return sentence(
-        f"{what} at {position(item.at)}, {wording.listed(facts)}" + (f"; {', '.join(rest)}" if rest else "")
-    )
+    return sentence("; ".join([f"{what} at {position(item.at)}, {wording.listed(measures)}", *traits]))
 
 
 def _ends(scene: Scene, action: Action) -> tuple[Anchor, Anchor]:
@@ -114,7 +113,7 @@ def _ends(scene: Scene, action: Action) -> tuple[Anchor, Anchor]:
     anchors = [anchor_of(scene, action, each) for each in said]
     if len(anchors) == 1 and len(anchors[0].items) == 2:
         first, second = anchors[0].items
-        return Anchor(first.at, (first,)), Anchor(second.at, (second,))
+        return Anchor.of(first), Anchor.of(second)
     if not anchors:
         raise ask("From where to where?")
     if said[-1].choice == "across":
@@ -135,7 +134,7 @@ def measure(scene: Scene, action: Action) -> None:
     origin = start.nearest(goal.at)
     end = goal.nearest(origin)
     distance_m = math.dist(origin, end)
-    way = wording.bearing(origin, end) + (f" ({distance_m:.0f} m)" if distance_m >= 2000 else "")
+    way = f"{_in_asked_unit(action, distance_m)} {wording.compass(heading_to(origin, end))}"
     scene.said.append(sentence(f"{_label(goal)} is {way} of {_label(start)}, in a straight line"))
 
 

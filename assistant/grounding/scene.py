@@ -47,6 +47,10 @@ class Scene:
     """What this command last made or spoke of."""
     said: list[str] = field(default_factory=list)
     last_move: Point | None = None
+    antecedent: tuple[str, ...] = ()
+    """The focus as it was before the present action: in "send Mira to it", "it" is not Mira."""
+    spot: tuple[Point, float] | None = None
+    """The centre and radius of the ground last shaped, cleared or wished on, which "it" and "there" then mean."""
     confirmed: int = 0
     """How many objects the designer has agreed to change."""
 
@@ -72,6 +76,7 @@ class Scene:
         asked_for = tuple(item.id for item in objects if item.parent not in ids)
         self.touched.update(asked_for)
         self.focus = asked_for or self.focus
+        self.spot = None
         return changes
 
     def existing(self, ids: Sequence[str]) -> list[WorldObject]:

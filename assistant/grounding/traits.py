@@ -5,8 +5,8 @@ import re
 from typing import Any, Literal, get_args
 
 from assistant.decision import Action, Dimension
+from assistant.grounding.anchors import anchor_of
 from assistant.grounding.outlines import heading_of
-from assistant.grounding.places import anchor_of
 from assistant.grounding.scene import Scene, ask
 from assistant.phrases.looks import read_look
 from assistant.phrases.nouns import SIZE_WORDS, Noun
@@ -104,6 +104,13 @@ def measures_of(action: Action, noun: Noun | None, kind_name: str, now: dict[str
         if kind.name in ("box", "sphere") and dimension in ("size", "radius"):
             measures = dict.fromkeys(scaled_together(kind), measures[measure]) | measures
     return measures
+
+
+def attributes_of(action: Action, noun: Noun, kind: Kind) -> dict[str, Any]:
+    """For a new object: what its word implies, overlaid with what was said. An area's radius is among them."""
+    usual = {measure: float(noun.implied.get(measure) or getattr(kind, measure)) for measure in get_args(Measure)}
+    look = suited(noun.look | look_of(action), kind.name)
+    return noun.implied | look | measures_of(action, noun, kind.name, usual) | properties_of(action)
 
 
 def _from_sides(kind: Kind, sides: list[float]) -> dict[str, float]:

@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from typing import get_args
 
 from assistant.decision import Action, OrderVerb
-from assistant.grounding import altering, creating, moving, orders, prefabs, questions, terrain
+from assistant.grounding import altering, copying, creating, moving, orders, prefabs, questions, terrain
 from assistant.grounding.scene import Scene, refuse
 from assistant.phrases.looks import read_cover, read_look
-from assistant.phrases.nouns import read_noun
+from assistant.phrases.nouns import Noun, read_noun
 
 
 def _imagine(scene: Scene, action: Action) -> None:
@@ -16,8 +16,8 @@ def _imagine(scene: Scene, action: Action) -> None:
 
 _VERBS: dict[str, Callable[[Scene, Action], None]] = {
     "create": creating.create,
-    "copy": creating.copy,
-    "replace": creating.replace,
+    "copy": copying.copy,
+    "replace": copying.replace,
     "move": moving.move,
     "turn": moving.turn,
     "change": altering.change,
@@ -47,58 +47,53 @@ _VERBS: dict[str, Callable[[Scene, Action], None]] = {
 
 
 def carry_out(scene: Scene, actions: Sequence[Action]) -> None:
-    for action in _with_shared_places(actions):
-        action = _settled(action)
+    for action in map(_settled, _with_shared_places(actions)):
         if action.verb not in _VERBS:
             raise refuse(f'Send "{action.verb}" as a command of its own.')
+        scene.antecedent = scene.focus
         _VERBS[action.verb](scene, action)
 
 
 def _with_shared_places(actions: Sequence[Action]) -> list[Action]:
     """In "a house and a barn by the well", the place is said once for both."""
     shared = list(actions)
-    for order in (range(len(shared) - 1, 0, -1), range(len(shared) - 1)):
-        for index in order:
-            giver, taker = shared[index], shared[other := index + order.step]
-            about_each_other = (giver.phrase("place") or "").lower() in ("it", "them")
-            if (
-                giver.verb == taker.verb == "create"
-                and giver.first("place")
-                and not taker.first("place")
-                and not about_each_other
-            ):
-                shared[other] = taker.with_arguments([*taker.arguments, *giver.having("place", "which", "distance")])
+    backwards = [(index, index - 1) for index in range(len(shared) - 1, 0, -1)]
+    for giver, taker in [*backwards, *((taker, giver) for giver, taker in reversed(backwards))]:
+        where = shared[giver].having("place", "which", "distance")
+        about_each_other = any(each.phrase.lower() in ("it", "them") for each in where)
+        if (
+            shared[giver].verb == shared[taker].verb == "create"
+            and not shared[taker].first("place")
+            and not about_each_other
+        ):
+            shared[taker] = shared[taker].with_arguments([*shared[taker].arguments, *where])
     return shared
 
 
 def _settled(action: Action) -> Action:
-    """Where two verbs are worded alike, the phrase decides: "turn it into X" may name a look, a kind or a cover."""
-    said = action.phrase("thing", "look") or ""
-    if action.verb not in ("change", "replace", "cover", "create") or not said:
+    """Where verbs are worded alike the phrase decides: "turn it into X" may name a look, a kind or a ground cover."""
+    said = action.first("thing", "look")
+    if said is None or action.verb not in ("create", "change", "replace"):
         return action
-    noun = read_noun(said)
-    is_look = bool(read_look(said)) and (
-        not noun.kinds
-        or noun.word in ("stone", "wood", "rock", "log")
-        and not noun.indefinite
-        or "species" in noun.look
-        and noun.kinds == ("tree",)
-    )
-    subject = action.first("target")
-    on_ground = subject is None or terrain.is_ground(subject.phrase)
+    noun, is_cover = read_noun(said.phrase), read_cover(said.phrase) is not None
     if action.verb == "create":
-        only_cover = not noun.kinds and not noun.part_of and not noun.indefinite and read_cover(said)
-        return Action(verb="cover", arguments=action.arguments) if only_cover else action
-    if on_ground and action.verb != "cover" and read_cover(said) and (subject or action.first("place")):
-        return Action(verb="cover", arguments=action.arguments)
-    if action.verb == "cover":
-        return action
-    role, verb = ("look", "change") if is_look or not noun.kinds and action.verb == "change" else ("thing", "replace")
-    return Action.model_validate(
-        {
-            "verb": verb,
-            "arguments": [
-                each.model_dump() | ({"role": role} if each.phrase == said else {}) for each in action.arguments
-            ],
-        }
-    )
+        if noun.word in ("trench", "ditch"):
+            return action.with_verb("dig")
+        return (
+            action.with_verb("cover")
+            if is_cover and not (noun.kinds or noun.part_of) and said.role == "thing"
+            else action
+        )
+    subject = action.phrase("target")
+    if is_cover and (terrain.is_ground(subject) if subject else action.first("place")):
+        return action.with_verb("cover")
+    if _is_look(noun) or (action.verb == "change" and not noun.kinds):
+        return action.recast(said, "look").with_verb("change")
+    return action.recast(said, "thing").with_verb("replace")
+
+
+def _is_look(noun: Noun) -> bool:
+    """ "Stone" and "a pine" are looks, and "a stone" is a rock."""
+    if not read_look(noun.phrase) or noun.phrase.lower().startswith("the "):
+        return False
+    return not noun.kinds or "species" in noun.look or not (noun.indefinite or noun.plural)

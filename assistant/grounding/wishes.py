@@ -41,6 +41,7 @@ def wish_instead(scene: Scene, noun: Noun, asked: Create, site: Site) -> bool:
         wish["trade"] = next((trade for trade, words in _TRADES.items() if re.search(rf"\b({words})", said)), None)
         wish["walled"] = bool(re.search(r"walled|fortified", said)) or None
     scene.apply([Intend.model_validate(wish)])
+    scene.spot = site.at, asked.radius or 0
     return True
 
 

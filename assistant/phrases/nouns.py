@@ -115,36 +115,34 @@ def _lexicon() -> dict[str, list[str]]:
 
 def read_noun(phrase: str) -> Noun:
     noun = Noun(phrase)
-    text = _take_measures(
-        noun,
-        _AFTER_THE_NOUN.sub(
-            "", re.sub(r"(?<=[a-z] )one$", "thing", with_digits(re.sub(r"(?i)\bone$", "thing", phrase)))
-        ),
-    )
-    words = re.findall(r"#?\w+", text.replace("_", " "))
-    before, _, after = (part.split() for part in " ".join(words).partition(" of "))
-    if after and not _is_container(before[-1]):  # "a statue of a horse"
-        words = before
-    elif after:
-        noun.layout = _LAYOUTS.get(before[-1])
-        noun.count = VAGUE_COUNTS.get(before[-1])
-        words = [*(word for word in before if word in _EVERY or word.isdecimal()), *after]
-        if before[-1].isdecimal():  # "two of those sheep" picks some; it does not point at all of them
-            noun.indefinite, words = True, [word for word in words if word not in _POINTING]
-    noun.look, words = _merged(noun, _take_head(noun, words))
+    text = with_digits(re.sub(r"(?i)\bone$", "thing", phrase))  # this "one" is no number
+    text = _take_measures(noun, _AFTER_THE_NOUN.sub("", text))
+    words = _take_container(noun, re.findall(r"#?\w+", text.replace("_", " ")))
+    look, words = take_look(_take_head(noun, words))
+    noun.look |= look
     for word in words:
         _take_word(noun, word)
     return noun
 
 
-def _merged(noun: Noun, words: list[str]) -> tuple[dict[str, str], list[str]]:
-    look, rest = take_look(words)
-    return noun.look | look, rest
+def _take_container(noun: Noun, words: list[str]) -> list[str]:
+    """ "A row of oaks" is about oaks, while "a statue of a horse" is about a statue."""
+    before, _, after = (part.split() for part in " ".join(words).partition(" of "))
+    if not after or " ".join(words[-3:]) in _lexicon():
+        return words
+    if not _is_container(before[-1]):
+        return [word for word in after if _describes(word)] + before
+    noun.layout, noun.count = _LAYOUTS.get(before[-1]), VAGUE_COUNTS.get(before[-1])
+    if before[-1].isdecimal() or before[-1] in _EXTREMES:  # "two of those sheep" picks among them
+        noun.indefinite = before[-1].isdecimal()
+        noun.count = None if noun.indefinite else 1
+        return [word for word in after if word not in _POINTING and not word.isdecimal()] + before[-1:]
+    return [word for word in before if word in _EVERY or word.isdecimal()] + after
 
 
 def _is_container(word: str) -> bool:
     return word.isdecimal() or any(
-        word in table for table in (VAGUE_COUNTS, _LAYOUTS, _EVERY, _FILLER, ("rows", "rest"))
+        word in table for table in (VAGUE_COUNTS, _LAYOUTS, _EVERY, _FILLER, _EXTREMES, ("rows", "rest"))
     )
 
 
@@ -171,14 +169,16 @@ def _take_head(noun: Noun, words: list[str]) -> list[str]:
     """Finds the last noun that the catalogue knows, and returns the other words."""
     lexicon = _lexicon()
     spoken = [index for index, word in enumerate(words) if not _is_grammar(word) or word in lexicon]
+    if words[-1:] in (["thing"], ["ones"]) and all(_describes(words[index]) for index in spoken):
+        spoken = [index for index in spoken if species_of(words[index])]  # "a stone one" is no stone
     for last in reversed(spoken):
         if found := _noun_ending_at(words, last, lexicon):
             first, word, plural = found
             kinds = tuple(lexicon.get(word, ["tree"]))
-            if last != spoken[-1] and not _describes(words[spoken[-1]]):
+            if not all(_describes(words[index]) for index in spoken if index > last):
                 noun.part_of = kinds
                 return words
-            noun.kinds, noun.word, noun.plural = kinds, word, plural
+            noun.kinds, noun.word, noun.plural, noun.every = kinds, word, plural, word in _EVERY
             noun.implied = dict(KINDS[kinds[0]].words.get(word, {}))
             if word not in lexicon:
                 noun.look["species"] = word

@@ -1,6 +1,7 @@
 """Numbers, lengths, factors, angles and counts, as people write them."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from assistant.phrases.spelling import corrected
@@ -60,52 +61,54 @@ _LITTLE = re.compile(r"\b(bit|little|lil|touch|tad|slight|smidge|hair|gentl|nudg
 _MUCH = re.compile(r"\b(lot|lots|much|way|far|loads|heaps|considerabl|significant|massive|huge|really|great)")
 
 
+_REWRITES: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
+    (r"\bhalf (?:of )?(?:a )?12\b", "6"),
+    (r"(\d+) and a half", r"\1.5"),
+    (rf"\ba (couple|few)(?: of| more)? (?={UNIT})", lambda match: f"{VAGUE_COUNTS[match[1]]} "),
+    (rf"\b(?:a )?(half|quarter)(?: of)? (?:an? |1 )?(?={UNIT})", lambda match: f"{_SHARES[match[1]]} "),
+    # "A metre" is a length, but "a square tower" and "a block of gold" are not.
+    (rf"\b(?:an?|another) (?={UNIT}(?:$| (?:or|and|tall|high|wide|long|deep)\b))", "1 "),
+    (rf"(\d+) ({UNIT}) and a half", r"\1.5 \2"),
+)
+
+
 def with_digits(phrase: str) -> str:
     """The phrase in lower case, with "two and a half" as 2.5, "a dozen" as 12 and "half a mile" as 0.5 mile."""
     text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", phrase.lower())
-    text = re.sub(r"(?<![\d.])\.(?=\d)", "0.", re.sub(r"(?<=\d),(?=\d\d? ?[a-z])", ".", text))
-    words = re.sub(r"(?<=[a-z\d])-(?=[a-z])", " ", text).split()
-    spelled = [corrected(word, (*_NUMBER_WORDS, "metres", "meters", "blocks"), least=5) for word in words]
-    # Only a word that a number leads to is a mistyped unit: "tree" is no "three".
-    words = [new if index and _is_number(words[index - 1]) and new not in _NUMBER_WORDS else old
-             for index, (old, new) in enumerate(zip(words, spelled, strict=True))]  # fmt: skip
-    text = " ".join(_joined_numbers(words))
-    text = re.sub(rf"\ba (couple|few)(?: of| more)? (?={UNIT})", lambda match: f"{VAGUE_COUNTS[match[1]]} ", text)
-    text = re.sub(r"\b(?:a )?(half|quarter)(?: of)? (?:an? |1 )?(?=12\b|" + UNIT + ")", _share_of, text)
-    text = re.sub(
-        r"^0.5 12\b",
-        "6",
-        re.sub(
-            rf"\b(?:an?|another) (?={UNIT}(?: |$)(?!of|[a-z]+$)|{UNIT} (?:or|and|tall|high|wide|long|deep))", "1 ", text
-        ),
-    )
-    return re.sub(rf"(\d+)( {UNIT})? and a half", lambda match: f"{match[1]}.5{match[2] or ''}", text)
+    text = re.sub(r"(?<=\d),(?=\d\d? ?[a-z])", ".", text)
+    text = re.sub(r"(?<![\w.])\.(?=\d)", "0.", text)
+    words: list[str] = []
+    for word in re.sub(r"(?<=[a-z\d])-(?=[a-z])", " ", text).split():
+        _append(words, word)
+    text = " ".join(words)
+    for pattern, replacement in _REWRITES:
+        text = re.sub(pattern, replacement, text)
+    return text
 
 
-def _share_of(match: re.Match[str]) -> str:
-    return f"{_SHARES[match[1]]} "
+def _append(words: list[str], word: str) -> None:
+    """Adds the word, joining a number word to the number before it."""
+    value = _NUMBER_WORDS.get(word)
+    if value and words[-1:] == ["and"] and "".join(words[-2:-1]).endswith("00"):
+        words.pop()
+    last = int(words[-1]) if words and re.fullmatch("[0-9]{1,12}", words[-1]) else 0
+    if word in _MULTIPLIERS:
+        if last or words[-1:] == ["a"]:
+            words.pop()
+        thousands = last - last % 1000 if word == "hundred" else 0
+        words.append(str(thousands + (last - thousands or 1) * _MULTIPLIERS[word]))
+    elif value and last >= 20 and last % (10 if value < 10 else 100) == 0:
+        words[-1] = str(last + value)
+    elif value is not None:
+        words.append(str(value))
+    else:
+        words.append(corrected(word, ("metres", "meters", "blocks")) if last else word)
 
 
-def _is_number(word: str) -> bool:
-    return word in _NUMBER_WORDS or word.isdecimal()
-
-
-def _joined_numbers(words: list[str]) -> list[str]:
-    joined: list[str] = []
-    for word in words:
-        if joined[-1:] == ["and"] and word in _NUMBER_WORDS and "".join(joined[-2:-1]).endswith("00"):
-            joined.pop()
-        last = int(joined[-1]) if joined and joined[-1].isdecimal() and len(joined[-1]) < 12 else None
-        if word in _MULTIPLIERS:
-            if last is not None or joined[-1:] == ["a"]:
-                joined.pop()
-            below = (last or 1) % 1000 or 1 if word == "hundred" else last or 1
-            joined.append(str((last or below) - below + below * _MULTIPLIERS[word]))
-        elif word in _NUMBER_WORDS and last and last % (10 if _NUMBER_WORDS[word] < 10 else 100) == 0 and last >= 20:
-            joined[-1] = str(last + _NUMBER_WORDS[word])
-        else:
-            joined.append(str(_NUMBER_WORDS.get(word, word)))
-    return joined
+def read_unit(phrase: str | None) -> tuple[str, float] | None:
+    """The unit that the phrase names, and its length in metres."""
+    unit = re.search(rf"\b{UNIT}", (phrase or "").lower())
+    return (unit[0], _unit_m(unit[0])) if unit else None
 
 
 def read_length(phrase: str | None) -> float | None:

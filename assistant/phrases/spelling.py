@@ -36,6 +36,8 @@ def _is_slip(typed: str, meant: str) -> bool:
         return True
     if len(typed) != len(meant):
         return len(typed) >= 4
+    if len(typed) == 5 and typed[:2] == meant[:2] and typed[-1] == meant[-1]:
+        return True
     pair = next((_KEYS.get(one), _KEYS.get(other)) for one, other in zip(typed, meant, strict=True) if one != other)
     return (
         pair[0] is not None and pair[1] is not None and pair[0][0] == pair[1][0] and abs(pair[0][1] - pair[1][1]) == 1
