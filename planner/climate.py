@@ -14,7 +14,7 @@ BIOMES: tuple[Biome, ...] = get_args(Biome)
 BIOME_CODES = {biome: code for code, biome in enumerate(BIOMES)}
 
 CLIMATES = {  # mean temperature in °C at sea level, and mean moisture
-    "temperate": (15.5, 0.53),
+    "temperate": (14.5, 0.53),
     "cold": (3.5, 0.52),
     "hot": (26.0, 0.52),
     "dry": (21.0, 0.24),
@@ -23,7 +23,7 @@ CLIMATES = {  # mean temperature in °C at sea level, and mean moisture
 COOLING_C_PER_M = 0.048
 """Far above the real figure, since these mountains are a few hundred metres high."""
 SNOW_C, TUNDRA_C, TAIGA_C, HOT_C = -3.0, 0.5, 6.0, 20.0
-DESERT_MOISTURE, FOREST_MOISTURE, SWAMP_MOISTURE = 0.24, 0.55, 0.7
+DESERT_MOISTURE, FOREST_MOISTURE, SWAMP_MOISTURE = 0.24, 0.55, 0.68
 JUNGLE_MOISTURE = 0.44
 BEACH_M = 1.1
 ROCK_LINE_M = 215
@@ -71,11 +71,11 @@ def temperature_c(nature: Nature, xs: Floats, ys: Floats, height_m: Floats) -> F
 def natural_terrain(nature: Nature, xs: Floats, ys: Floats, height_m: Floats, lowness: Floats) -> Terrain:
     """`lowness` is 1 on a valley's floor and 0 on the uplands."""
     patches = nature.field("patches", xs, ys, 110, 3, 0.62)
-    warmth_c = temperature_c(nature, xs, ys, height_m) + 1.6 * patches
-    moisture = np.clip(rainfall(nature, xs, ys) + 0.07 * lowness + 0.05 * patches, 0, 1)
+    warmth_c = temperature_c(nature, xs, ys, height_m) + 1.0 * patches
+    moisture = np.clip(rainfall(nature, xs, ys) + 0.07 * lowness + 0.035 * patches, 0, 1)
     # Woods take more of the land as the rain grows, and leave the valley floors to meadow.
-    woods = nature.field("woods", xs, ys, 620, 3, 0.55) + 1.5 * (moisture - FOREST_MOISTURE) - 0.3 * lowness
-    woods += 0.1 * patches
+    woods = nature.field("woods", xs, ys, 620, 3, 0.55) + 0.1 * patches - 0.3 * lowness
+    woods += np.minimum(1.5 * (moisture - FOREST_MOISTURE), 0.16)
     hot = warmth_c > HOT_C
     rules: dict[Biome, NDArray[np.bool_]] = {  # the first that holds
         "snow": warmth_c < SNOW_C,
@@ -84,7 +84,7 @@ def natural_terrain(nature: Nature, xs: Floats, ys: Floats, height_m: Floats, lo
         "tundra": warmth_c < TUNDRA_C,
         "taiga": warmth_c < TAIGA_C,
         "desert": moisture < (DESERT_MOISTURE + 0.05) * ramp(warmth_c, TAIGA_C, HOT_C),
-        "swamp": (moisture > SWAMP_MOISTURE) & (lowness + patches > 0.8) & (height_m < 45 + 30 * patches),
+        "swamp": (moisture > SWAMP_MOISTURE) & (lowness + patches > 0.8) & (height_m < 55 + 30 * patches),
         "jungle": hot & (woods > 0) & (moisture > JUNGLE_MOISTURE),
         "savanna": hot | (moisture < (DESERT_MOISTURE + 0.14) * ramp(warmth_c, TAIGA_C, HOT_C)),
         "forest": woods > 0,

@@ -60,7 +60,7 @@ class Country:
         ground = Terraced(np.full(xs.size, BLANK_HEIGHT_M), np.zeros(xs.size), np.full(xs.size, FAR_M))
         if not xs.size or (self.nature.blank and not self.works):
             return ground
-        fray = ramp(self.nature.field("fray", xs, ys, 330, 4, 0.5), -0.7, 0.7)
+        fray = ramp(self.nature.field("fray", xs, ys, 330, 4, 0.52), -0.6, 0.6)
         if not self.nature.blank:
             uplands_m = upland_m(self.nature, xs, ys)
             for region, held in _by_region(xs, ys):

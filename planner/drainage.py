@@ -86,7 +86,8 @@ def _block(nature: Nature, block_x: int, block_y: int) -> list[Node]:
     xs = (columns + rows / 2) * SPACING_M + (2 * east - 1) * JITTER_M - nature.shift[0]
     ys = rows * ROW_M + (2 * north - 1) * JITTER_M - nature.shift[1]
     height_m, mountains = base(nature, xs, ys)
-    rain = np.rint(AVERAGE_RAIN * np.clip(2 * rainfall(nature, xs, ys), 0.25, 1.3)).astype(int)
+    wetness = np.clip(2 * rainfall(nature, xs, ys), 0.4, 1.3)
+    rain = np.rint(AVERAGE_RAIN * nature.landform.runoff * wetness).astype(int)
 
     own = np.arange(xs.size).reshape(span.size, span.size)[1:-1, 1:-1].ravel()
     around = own[:, None] + np.array([dx + dy * span.size for dx, dy in NEIGHBOURS])

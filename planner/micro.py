@@ -22,6 +22,8 @@ ZONES = ("south_west", "south_east", "north_west", "north_east")
 SAMPLES = 9
 """In each zone, three by three."""
 GRAZING_REACH_M = 260
+CLEARED_M = 70
+"""People clear the woods this far around a settlement."""
 WOODED_COVER = 0.2
 STEEP_M = 14
 """A zone whose ground rises more than this is not farmed."""
@@ -57,7 +59,8 @@ class Zone:
     claimed_as: LandUse | None
     """What the region's plan, the sea or a designer has made of it already."""
     street_pattern: StreetPattern
-    near_settlement: bool
+    settlement_gap_m: float
+    """To the nearest settlement's rim, up to GRAZING_REACH_M."""
     by_river: bool
     by_road: bool
 
@@ -78,8 +81,8 @@ def measure_zones(
     xs, ys = (values.reshape(len(ZONES), SAMPLES) for values in sample_points(tile))
     claims: list[LandUse | None] = [*wished]
     patterns: list[StreetPattern] = ["none"] * len(ZONES)
-    near = np.zeros(len(ZONES), bool)
-    beside = {"river": near.copy(), "road": near.copy()}
+    settlement_gap_m = np.full(len(ZONES), float(GRAZING_REACH_M))
+    beside = {kind: np.zeros(len(ZONES), bool) for kind in ("river", "road")}
     for item in sorted(things, key=lambda item: -(item.radius or 0)):
         if item.path:
             course = np.array(item.path[::3])
@@ -88,7 +91,8 @@ def measure_zones(
             continue
         beyond_rim_m = np.hypot(xs - item.at[0], ys - item.at[1]) - (item.radius or 0)
         use = _use_of(item)
-        near |= (use == "settlement") & (beyond_rim_m.min(axis=1) < GRAZING_REACH_M)
+        if use == "settlement":
+            settlement_gap_m = np.minimum(settlement_gap_m, beyond_rim_m.mean(axis=1))
         for index in np.flatnonzero((beyond_rim_m < 0).sum(axis=1) >= SAMPLES // 3):
             claims[index] = use
             patterns[index] = item.attributes.get("street_pattern", "none")
@@ -102,7 +106,7 @@ def measure_zones(
             ecology=ecology,
             claimed_as="water" if heights_m[index].max() < 0 else claims[index],
             street_pattern=patterns[index],
-            near_settlement=bool(near[index]),
+            settlement_gap_m=round(float(settlement_gap_m[index])),
             by_river=bool(beside["river"][index]),
             by_road=bool(beside["road"][index]),
         )
@@ -131,7 +135,7 @@ def _priors(zone: Zone) -> Weights:
     uses |= {
         "woodland": 60 * zone.tree_cover**2 + NEVER,
         "meadow": 3 if zone.by_river else 0.5,
-        "pasture": 3,
+        "pasture": 200 if zone.settlement_gap_m < CLEARED_M else 3,
     }
     plants = dict.fromkeys(get_args(PlantCommunity), NEVER) | PLANTS[zone.biome]
     plants["grasses"] *= 0.02 if wooded else 3
@@ -149,11 +153,12 @@ def _priors(zone: Zone) -> Weights:
 
 def _rules(zone: Zone) -> list[Rule]:
     soil = zone.biome not in BARREN and zone.rise_m < STEEP_M
+    is_open = zone.tree_cover <= 2 * WOODED_COVER
     possible = {
         "wilderness": True,
         "woodland": zone.tree_cover > WOODED_COVER,
-        "meadow": zone.biome not in BARREN and zone.tree_cover <= 2 * WOODED_COVER,
-        "pasture": soil and zone.near_settlement and zone.tree_cover <= 2 * WOODED_COVER,
+        "meadow": zone.biome not in BARREN and is_open,
+        "pasture": soil and zone.settlement_gap_m < (GRAZING_REACH_M if is_open else CLEARED_M),
     }
     native = {*PLANTS[zone.biome], *(["wetland"] if zone.by_river else [])}
     return [

@@ -8,7 +8,7 @@ _STEMS = (
     "Ivel Kel Kest Kirk Lang Lark Lin Lor Mal Marl Mer Mill Moss Nether Nor Oak Orr Otter Pen Quill Raven Red Rook "
     "Rowan Rush Sal Sedge Shel Silver Sorrel Stan Swan Tam Teal Thistle Thorn Tor Ul Ver Wal Wen White Willow Wren Yar"
 )
-_JOINTS = ("", "", "", "", "en", "ing", "er", "s")
+_JOINTS = ("", "", "", "", "", "en", "ing", "s")
 _ENDINGS = {
     "plain": "ton field stead by ham wick worth thorpe ley cote dale garth",
     "riverside": "ford brook beck mill bourne wade ham bank wick holme",

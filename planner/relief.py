@@ -22,15 +22,17 @@ class Landform(NamedTuple):
     range_bias: float
     """0 puts mountains on about a third of the land."""
     peaks_m: float
+    runoff: float = 1
+    """Multiplies the rain, so that small islands have rivers too."""
 
 
 LANDFORMS = {
-    "varied": Landform(13_000, 0.28, 95, 42, -0.08, 300),
+    "varied": Landform(13_000, 0.28, 95, 52, -0.03, 300),
     "flat": Landform(14_000, 0.36, 45, 9, -2.0, 0),
-    "hilly": Landform(13_000, 0.34, 100, 75, -0.15, 130),
-    "mountainous": Landform(13_000, 0.38, 110, 50, 0.24, 400),
+    "hilly": Landform(13_000, 0.34, 100, 90, -0.15, 130),
+    "mountainous": Landform(13_000, 0.38, 110, 65, 0.26, 400),
     "coastal": Landform(9_000, 0.08, 80, 32, -0.20, 220),
-    "islands": Landform(5_500, -0.04, 75, 30, -0.20, 170),
+    "islands": Landform(4_600, -0.1, 85, 34, -0.15, 170, runoff=2.4),
 }
 BLANK_HEIGHT_M = 10.0
 FOOTHILL_SHARE = 0.1
@@ -75,7 +77,7 @@ def base(nature: Nature, xs: Floats, ys: Floats) -> Base:
     """So smooth that it has few hollows above the sea, which lets most rivers reach the coast."""
     form = nature.landform
     inland = nature.field("continent", xs, ys, form.continent_m, 2, 0.24) + form.land_bias
-    ranges = nature.field("ranges", xs, ys, 0.6 * form.continent_m, 2, 0.35) + form.range_bias
+    ranges = nature.field("ranges", xs, ys, 0.5 * form.continent_m, 2, 0.35) + form.range_bias
     mountains = ramp(ranges, 0.0, 0.45) * ramp(inland, 0.0, 0.35)
     return Base(inland * form.rise_m + mountains * form.peaks_m * FOOTHILL_SHARE, mountains)
 
@@ -87,7 +89,7 @@ def upland_m(nature: Nature, xs: Floats, ys: Floats) -> Floats:
     hilly = 0.25 + 0.95 * ramp(nature.field("hill country", xs, ys, 3_800), -0.35, 0.5)
     hills = 0.45 + nature.field("hills", xs, ys, 820, 5, 0.43)
     # Hills sink offshore rather than stop, which leaves headlands, bays and islets.
-    hills_m = form.hills_m * hilly * hills * (0.15 + 0.85 * ramp(height_m, -22, 22))
+    hills_m = form.hills_m * hilly * hills * (0.3 + 0.7 * ramp(height_m, -25, 20))
     shoals_m = 0.3 * form.rise_m * nature.field("shoals", xs, ys, 2_100, 3) * ramp(height_m, 8, -12)
     height_m = height_m + hills_m + shoals_m
     high = mountains > 0

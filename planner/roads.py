@@ -27,9 +27,10 @@ VERGE_M = 14
 ENTRANCES_APART = 65
 JUNCTION_BERTH_M = 26
 """No junction lies this near to a river or to the end of a road."""
-FORK_TOIL = 0.55
+FORK_TOIL = 1.5
 """The cost of joining a road, for each metre still to go to a settlement. It draws roads into villages."""
 WANDER = 2.2
+"""The most that whim adds to the cost of a metre. It stands for whatever bends a real road on level land."""
 _HEADING_STEP = 15
 
 
@@ -87,7 +88,6 @@ def _is_open(ground: Survey, charter: Charter, heading: float) -> bool:
 
 
 def _toil(country: Country, ground: Survey, charters: Sequence[Charter], clear_m: Floats) -> Floats:
-    # The whim stands for whatever makes a real road wander over level land.
     toil = ground_toil(ground) + WANDER * ramp(whim(ground, country.nature.seed, "roads"), -0.6, 0.6)
     shunned = clear_m < VERGE_M
     if not country.nature.blank:

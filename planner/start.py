@@ -2,23 +2,24 @@
 
 import math
 from collections.abc import Iterator
-from functools import lru_cache
-from itertools import count
+from functools import lru_cache, partial
+from itertools import count, islice
 from typing import NamedTuple
 
 import numpy as np
 
 from planner.climate import BIOMES, natural_terrain
-from planner.commitments import lane_to_network
+from planner.commitments import gate, lane_to_network
 from planner.country import Country
-from planner.drainage import RIVER_FLOW, flow, node
-from planner.network import Border
+from planner.drainage import NEIGHBOURS, node
+from planner.network import Border, border_between, natural_road_width_m
+from planner.reaches import river_width_m
 from planner.relief import Nature
-from planner.rivers import river_width_m, waters
+from planner.rivers import waters
 from planner.sites import RADIUS_M
 from planner.survey import survey
 from world_record.catalogue import Biome
-from world_record.geometry import REGION_M, Box, Cell, Point, cell_of, heading_to, project_on_path, step
+from world_record.geometry import Box, Cell, Point, heading_to, project_on_path, step
 from world_record.recipe import Recipe
 
 ORIGIN = (0.0, 0.0)
@@ -32,13 +33,14 @@ UNBRIDGED_M = 190
 _GENTLE_M = 6.0
 """How much the ground may rise and fall across the meadow."""
 _LOWEST_M = 5
-_WELCOMING: dict[str, set[Biome]] = {
-    "temperate": {"grassland"},
-    "cold": {"taiga", "tundra"},
-    "hot": {"savanna", "jungle"},
-    "dry": {"savanna", "desert"},
-    "wet": {"grassland", "forest"},
+_WELCOMING: dict[str, tuple[set[Biome], tuple[float, float]]] = {  # with the temperatures that keep others away
+    "temperate": ({"grassland"}, (8, 17)),
+    "cold": ({"taiga", "tundra"}, (-2, 5)),
+    "hot": ({"savanna", "jungle"}, (21, 50)),
+    "dry": ({"savanna", "desert"}, (10, 50)),
+    "wet": ({"grassland", "forest"}, (8, 18)),
 }
+_IN_THE_MOUNTAINS = 0.8
 _SEASIDE_M = 16
 """On coasts and islands the river at the start runs no higher than this, and so is near its mouth."""
 
@@ -65,13 +67,7 @@ def _spiral() -> Iterator[Cell]:
 
 
 def _riverside_meadows(nature: Nature) -> Iterator[Point]:
-    highest_m = _SEASIDE_M if nature.brief.relief in ("coastal", "islands") else math.inf
-    for cell in _spiral():
-        here = node(nature, cell)
-        if not (here.receiver and _LOWEST_M < here.height_m < highest_m and flow(nature, cell) >= RIVER_FLOW):
-            continue
-        if not RIVER_WIDTHS_M[0] <= river_width_m(nature, cell) <= RIVER_WIDTHS_M[1]:
-            continue
+    for cell in filter(partial(_suits, nature), _spiral()):
         river, *lake = reversed(waters(nature, cell))
         path = river.path or ()
         for turn in () if lake else (90, -90):
@@ -82,12 +78,25 @@ def _riverside_meadows(nature: Nature) -> Iterator[Point]:
                 yield meadow
 
 
+def _suits(nature: Nature, cell: Cell) -> bool:
+    """Whether a river of the right width flows from a node, in sight of what the brief asks for."""
+    here, relief = node(nature, cell), nature.brief.relief
+    highest_m = _SEASIDE_M if relief in ("coastal", "islands") else math.inf
+    if not (here.receiver and _LOWEST_M < here.height_m < highest_m):
+        return False
+    around = (node(nature, (cell[0] + 2 * dx, cell[1] + 2 * dy)) for dx, dy in NEIGHBOURS)
+    if relief == "mountainous" and max(other.mountains for other in around) < _IN_THE_MOUNTAINS:
+        return False
+    return RIVER_WIDTHS_M[0] <= river_width_m(nature, cell) <= RIVER_WIDTHS_M[1]
+
+
 def _is_meadow(nature: Nature, centre: Point) -> bool:
     xs, ys = np.array([centre] + [step(centre, heading, MEADOW_M) for heading in range(0, 360, 45)]).T.copy()
     ground = Country(nature).ground(xs, ys)
-    biome = BIOMES[natural_terrain(nature, xs, ys, ground.height_m, ground.lowness).biome[0]]
+    terrain = natural_terrain(nature, xs, ys, ground.height_m, ground.lowness)
+    biomes, (coldest_c, warmest_c) = _WELCOMING[nature.brief.climate]
     gentle = np.ptp(ground.height_m) < _GENTLE_M and ground.height_m.min() > _LOWEST_M / 2
-    return bool(gentle) and biome in _WELCOMING[nature.brief.climate]
+    return bool(gentle and BIOMES[terrain.biome[0]] in biomes and coldest_c < terrain.temperature_c[0] < warmest_c)
 
 
 def _with_village(nature: Nature) -> Start | None:
@@ -100,9 +109,18 @@ def _with_village(nature: Nature) -> Start | None:
         fits = ground.heartland & (ground.room_m >= RADIUS_M["village"])
         fits &= (distance_m > VILLAGE_DISTANCES_M[0]) & (distance_m < VILLAGE_DISTANCES_M[1])
         village = ground.best(-distance_m - ground.river_gap_m - 500 * ground.slope, fits)
-        if village and (lanes := lane_to_network(country, cell_of(village, REGION_M))) is not None:
-            return Start(nature, village, lanes)
+        if village and (lanes := lane_to_network(country, region)) is not None:
+            return Start(nature, village, lanes + _onward_lane(country, region, lanes))
     return None
+
+
+def _onward_lane(country: Country, region: Cell, lanes: tuple[Border, ...]) -> tuple[Border, ...]:
+    """A way out past the origin, so that the first village that a designer sees is not at the end of a spur."""
+    x, y = region
+    near_sides = [border_between(region, other) for other in ((x, -1 - y), (-1 - x, y))]
+    if any(border in lanes or natural_road_width_m(country.nature, border) for border in near_sides):
+        return ()
+    return tuple(islice((border for border in near_sides if gate(country, border)), 1))
 
 
 def _river_is_nearest(country: Country) -> bool:

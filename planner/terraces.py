@@ -53,8 +53,16 @@ def terraced(rows: Floats, xs: Floats, ys: Floats, height_m: Floats, fray: Float
         rows[:, [1, 3]].max(axis=1) + reach_m > ys.min()
     )
     climbed, floor_m, gap_m = _nearest_floors(rows[near], xs, ys, height_m)
+    if (drowned := floor_m < 0).any():
+        floor_m[drowned] = _estuary_m(floor_m[drowned], height_m[drowned], fray[drowned])
     lowness = 1 - ramp((climbed - 0.16 * fray) / (1 - 0.5 * fray), 0, 1)
     return Terraced(height_m + (floor_m - height_m) * lowness, lowness, gap_m)
+
+
+def _estuary_m(floor_m: Floats, seabed_m: Floats, fray: Floats) -> Floats:
+    """A drowned valley has banks and channels, and gives way where the sea is deeper already."""
+    uneven_m = floor_m * (0.1 + 1.3 * fray**2)
+    return np.asarray(uneven_m + np.minimum(seabed_m - uneven_m, 0) * ramp(floor_m, 0, -3))
 
 
 @njit(cache=True, nogil=True)

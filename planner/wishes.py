@@ -19,8 +19,8 @@ from planner.names import feature_name
 from planner.network import Border
 from planner.noise import Floats
 from planner.prospecting import LAKE_BERTH_M, candidates, obstacles
+from planner.reaches import BANK_M
 from planner.relief import Nature
-from planner.rivers import BANK_M
 from planner.roads import APPROACH_M, is_reachable
 from planner.sites import WATERSIDE_REACH_M, Charter
 from planner.survey import BUILDABLE_SLOPE, DRY_M, STEP_M, survey
