@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from pyfastnoiselite.pyfastnoiselite import FastNoiseLite, FractalType
+from pyfastnoiselite.pyfastnoiselite import FastNoiseLite, FractalType, NoiseType
 
 from compiler.tile import SIDE
 from world_record.geometry import Box, Cell, cell_of
@@ -34,6 +34,7 @@ def cpu_ms(work: Callable[[], object]) -> float:
 
 def yardstick() -> Callable[[], object]:
     generator = FastNoiseLite(1)
+    generator.noise_type = NoiseType.NoiseType_Perlin  # faster than its default, so the stricter measure
     generator.fractal_type, generator.fractal_octaves = FractalType.FractalType_FBm, 6
     grid = np.indices((SIDE, SIDE), np.float32).reshape(2, -1)
     return partial(generator.gen_from_coords, grid)

@@ -93,7 +93,7 @@ class Scene:
     def outline(self) -> list[WorldObject]:
         """The stored and the planned objects, without the members of areas."""
         windows = [window.grown(BLEND_M) for window in self.windows]
-        planned = [] if self.planned_kinds == [] else self.sources.planned(windows, self.planned_kinds)
+        planned = self.sources.planned(windows, self.planned_kinds)
         stored = {feature.id for feature in self.stored}
         return [*self._made, *in_rank_order(item for item in planned if item.id not in stored)]
 

@@ -83,10 +83,12 @@ class Sources:
 
     def _beneath(self, item: WorldObject) -> Terrain:
         stored = self.supports(item)
-        regions = {region for box in outline_boxes(item, BLEND_M) for region in box.cells(REGION_M)}
-        kinds = WATER_KINDS | {"road"} if item.kind == "bridge" else WATER_KINDS
         box = bounds(item).grown(BLEND_M)
-        planned = self.planned([box] if len(regions) <= 4 else [Box.of_cell(cell, REGION_M) for cell in regions], kinds)
+        if item.path and max(box.x1 - box.x0, box.y1 - box.y0) > 2 * REGION_M:
+            # Rivers are known without planning every region that a long line passes through.
+            planned = self.planned(outline_boxes(item, BLEND_M), ["river"])
+        else:
+            planned = self.planned([box], WATER_KINDS | {"road"} if item.kind == "bridge" else WATER_KINDS)
         things = {thing.id: thing for thing in (*planned, *stored) if isinstance(thing, WorldObject)}
         others = in_rank_order(thing for thing in things.values() if thing.id != item.id)
         return Terrain(

@@ -110,7 +110,7 @@ class _Painter:
         east, north = self.slopes * np.interp(self.pixel_m, [0.2, 1, 4, 30, 200], [1.3, 2.2, 2.9, 3.3, 6])
         sunlight = (1 - SUN[0] * east - SUN[1] * north) / np.sqrt(1 + east**2 + north**2)
         shade = np.tanh(0.9 * (sunlight - 1))[:, None].astype(np.float32)
-        warm, cool = np.array([0.40, 0.31, 0.34], np.float32), np.array([0.56, 0.50, 0.36], np.float32)
+        warm, cool = np.array([0.58, 0.47, 0.5], np.float32), np.array([0.56, 0.50, 0.36], np.float32)
         self.colors *= 1 + shade * np.where(shade > 0, warm, cool)
 
     def water(self) -> None:

@@ -1,6 +1,6 @@
 """The top-down map. It samples the compiler's terrain at its own pixels, so it compiles no tile at any span."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from io import BytesIO
 
 import numpy as np
@@ -29,11 +29,12 @@ from world_record.reach import SETTLEMENT_KINDS
 TREES_M = 2_100
 HOUSES_M = 6_000
 PLANS_M = 17_000
-RIVERS_M = 50_000
 TREE_PIXEL_M = 3.0
 """On a coarser map a crown would be a speck."""
 FINEST_GROUND = 1024
 """Pixels a side; the ground of a larger map is enlarged from this."""
+HAND_MADE_PIXELS = 3
+"""A plant that the designer put down is at least this wide."""
 OVERHANG_M = 16
 """How far outside the map a tree can stand and still cast its shadow into it."""
 
@@ -48,7 +49,7 @@ def draw_map(sources: Sources, centre: Point, span_m: float, size: int, *, label
 def map_image(sources: Sources, frame: Frame, *, labels: bool = False) -> Image.Image:
     ground_frame = frame.resized(min(frame.size, FINEST_GROUND))
     box = frame.box.grown(OVERHANG_M + min(PADDING * ground_frame.pixel_m, 2 * OVERHANG_M))
-    scene = Scene.of(sources, box, creatures=True, planned=_planned_kinds(frame))
+    scene = Scene.of(sources, box, creatures=True, planned=None if frame.span_m <= PLANS_M else ["river"])
     has_houses, has_trees = frame.span_m <= HOUSES_M, frame.span_m <= TREES_M and frame.pixel_m <= TREE_PIXEL_M
     things = scene.things if has_houses else scene.outline
     terrain = scene.terrain if has_houses else scene.terrain_of(things)
@@ -61,10 +62,6 @@ def map_image(sources: Sources, frame: Frame, *, labels: bool = False) -> Image.
     if labels:
         draw_labels(image, frame, things)
     return image
-
-
-def _planned_kinds(frame: Frame) -> Collection[str] | None:
-    return None if frame.span_m <= PLANS_M else ["river"] if frame.span_m <= RIVERS_M else []
 
 
 def _shape(item: WorldObject) -> str:
@@ -84,7 +81,7 @@ def _draw_lines(canvas: Canvas, things: Sequence[WorldObject]) -> None:
 def _draw_placed(canvas: Canvas, things: Sequence[WorldObject], scattered: list[Plant]) -> None:
     """Creatures are drawn over the trees, so that none is lost in a wood."""
     placed = [item for item in things if item.family == "placed"]
-    growing = {item.id: _as_plant(item) for item in placed if _shape(item) in ("crown", "blossom", "stone")}
+    growing = {item.id: _as_plant(item, canvas) for item in placed if _shape(item) in ("crown", "blossom", "stone")}
     draw_plants(canvas, [*scattered, *growing.values()])
     built = sorted((item for item in placed if item.id not in growing), key=_top_m)
     for item in (*built, *(item for item in things if item.family == "creature")):
@@ -95,9 +92,10 @@ def _top_m(item: WorldObject) -> float:
     return item.size("height") + float(item.attributes.get("elevation") or 0)
 
 
-def _as_plant(item: WorldObject) -> Plant:
+def _as_plant(item: WorldObject, canvas: Canvas) -> Plant:
     color = "#{:02x}{:02x}{:02x}".format(*color_of(item)) if item.attributes.keys() & {"color", "material"} else None
-    return Plant(item.id, item.kind, item.at, item.size("width"), _top_m(item), item.attributes.get("species"), color)
+    width_m = max(item.size("width"), 0 if item.origin else HAND_MADE_PIXELS * canvas.map_pixel_m)
+    return Plant(item.id, item.kind, item.at, width_m, _top_m(item), item.attributes.get("species"), color)
 
 
 def _draw_marks(canvas: Canvas, things: Sequence[WorldObject], *, settlements: bool) -> None:

@@ -16,7 +16,7 @@ from world_record.features import WorldObject
 
 CHURCH_FROM_M, TAVERN_FROM_M = 40, 30
 """The radius from which a settlement has one."""
-FIELD_SHARE, LARGEST_FIELD_M = 0.24, 26
+FIELD_SHARE, LARGEST_FIELD_M, LARGEST_GARDEN_M = 0.24, 26, 13
 GOLDEN_ANGLE = 137.508
 TAVERN_MOODS = ("Golden", "Drowsy", "Crooked", "Jolly", "Silver", "Wandering", "Old", "Laughing", "Red", "Hungry")
 TAVERN_SIGNS = ("Goose", "Stag", "Kettle", "Plough", "Otter", "Lantern", "Badger", "Anchor", "Fiddle", "Heron")
@@ -61,14 +61,14 @@ def house_members(site: Site, room: Room, front: Frontage) -> Iterator[WorldObje
 
 def field_members(site: Site, room: Room) -> Iterator[WorldObject]:
     """Each size in turn fills what room is left, from the rim inwards."""
-    largest_m = min(FIELD_SHARE * site.radius_m, LARGEST_FIELD_M)
+    largest_m = min(FIELD_SHARE * site.radius_m, LARGEST_GARDEN_M if site.is_town else LARGEST_FIELD_M)
     for size, share in enumerate((1, 0.7, 0.45)):
         radius_m = round(max(largest_m * share, 3.5), 1)
-        headings = np.tile(np.arange(0.0, 360, 8), 2)
+        headings = np.tile(np.arange(45) * GOLDEN_ANGLE, 2)
         distances_m = np.repeat([site.radius_m - radius_m * 1.05 - 6 * site.walled, 0.62 * site.radius_m], 45)
         sides_m = np.full(90, radius_m)
         plots = Plots(toward(headings, distances_m), headings + 90, 1.44 * sides_m, 1.7 * sides_m)
-        for index in room.take(plots, gap_m=2.0, most=(4, 3, 2)[size]):
+        for index in room.take(plots, gap_m=2.0, most=1 if site.is_town else 4 - size):
             place, heading = plots.centres[index], plots.headings[index]
             yield site.placed(f"field-{size}-{index}", "field", place, radius=radius_m, heading=heading)
 

@@ -46,12 +46,10 @@ def lay_out(area: WorldObject, terrain: Terrain) -> Layout:
     wall = wall_line(site) if site.walled else None
     kerb_m = 2 * sum(path_length(street.line.tolist()) for street in streets)
     room, front = Room(site, streets, wall), frontage(streets, max(FRONTAGE_STEP_M, kerb_m / MOST_PLOTS_TRIED))
-    members = [
-        *street_members(site, streets),
-        *(() if wall is None else wall_members(site, wall)),
-        *civic_members(site, room, front),
-        *house_members(site, room, front),
-        *field_members(site, room),
-        *garden_members(site, room),
-    ]
+    members = [*street_members(site, streets), *(() if wall is None else wall_members(site, wall))]
+    members += civic_members(site, room, front)
+    # A town's houses would leave no room for its gardens; a village's fields take what its houses leave.
+    members += field_members(site, room) if site.is_town else house_members(site, room, front)
+    members += house_members(site, room, front) if site.is_town else field_members(site, room)
+    members += garden_members(site, room)
     return Layout([*members, *inhabitants(site, members)])

@@ -10,7 +10,7 @@ from compiler.surface import Surface
 from compiler.terrain import Terrain
 from compiler.traits import number, radius_of, seed_of
 from planner.chance import between, pick, roll
-from planner.noise import Floats, Mask
+from planner.noise import Floats, Mask, ramp
 from world_record.features import WorldObject
 from world_record.geometry import Point, path_middle
 from world_record.reach import origin_of
@@ -20,6 +20,8 @@ MEMBER_MARK = ":"
 LEAST_RADIUS_M = 22
 PATTERNS = ("linear", "radial", "grid")
 SHORE_MARGIN_M = 2.5
+DEEPEST_DENT = 0.2
+"""As a share of the radius."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,14 @@ class Site:
 
     def between(self, low: float, high: float, *purpose: object) -> float:
         return between(low, high, self.seed, *purpose)
+
+    def dented(self, places: Floats) -> Floats:
+        """Places drawn in towards the centre between the entrances, so that no settlement is a perfect circle."""
+        headings = heading_along(places)
+        waves = sum(np.sin(np.radians(lobes * headings) + self.between(0, 7, "dent", lobes)) for lobes in (1, 2, 3))
+        from_entrance = np.abs((headings[:, None] - np.array(self.entrances) + 180) % 360 - 180).min(axis=1)
+        dent = DEEPEST_DENT * np.clip(0.45 + 0.33 * waves, 0, 1) * ramp(from_entrance, 6, 45)
+        return np.asarray(places * (1 - dent * np.hypot(*places.T) / self.radius_m)[:, None])
 
     def ground(self, places: Floats) -> Surface:
         return self.terrain.sample(Points.of(places.reshape(-1, 2) + self.area.at))

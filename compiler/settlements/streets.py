@@ -16,7 +16,7 @@ from world_record.features import WorldObject
 WELL_ISLAND_M = 2.4
 """The radius of the middle of the square, which its paving runs round."""
 MAIN_STREET_M, LANE_M = 4.5, 3.0
-BLOCK_M = 37
+BLOCK_M = 39
 """Between parallel streets: room for two rows of houses, back to back."""
 MOST_BLOCKS = 9
 """From the centre to the rim. A larger town has larger blocks, which bounds the work of laying it out."""
@@ -36,14 +36,19 @@ class Street(NamedTuple):
 
 def plan_streets(site: Site) -> list[Street]:
     """The square comes first, then the streets that lead out, then the rest."""
-    streets = [_square(site)]
+    spokes = []
     for index, heading in enumerate(_with_lanes(site)):
         is_main = index < len(site.entrances)
         length_m = site.radius_m if is_main else _built_m(site) + 0.4 * OUTSKIRTS_M
-        streets.append(Street(f"street-{index}", _spoke(site, heading, length_m), MAIN_STREET_M if is_main else LANE_M))
-    if site.pattern == "grid":
-        return [*streets, *_grid(site)]
-    return [*streets, *(_side_lanes if site.pattern == "linear" else _rings)(site, streets[1:])]
+        spokes.append(Street(f"street-{index}", _spoke(site, heading, length_m), MAIN_STREET_M if is_main else LANE_M))
+    between = (
+        _grid(site) if site.pattern == "grid" else (_side_lanes if site.pattern == "linear" else _rings)(site, spokes)
+    )
+    streets = (
+        street._replace(line=site.dented(subdivided(street.line, _block_m(site) / 3)[0]))
+        for street in (*spokes, *between)
+    )
+    return [_square(site), *streets]
 
 
 def street_members(site: Site, streets: list[Street]) -> Iterator[WorldObject]:

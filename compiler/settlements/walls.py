@@ -28,7 +28,7 @@ def wall_line(site: Site) -> Floats:
     for start, end in pairwise([*entrances, entrances[0] + 360]):
         if end - start > 3 * flank:
             headings += np.linspace(start + flank, end - flank, max(1, round((end - start) / curtain)) + 1).tolist()
-    return toward(np.array([*headings, headings[0]]), radius_m)
+    return site.dented(toward(np.array([*headings, headings[0]]), radius_m))
 
 
 def wall_members(site: Site, corners: Floats) -> Iterator[WorldObject]:

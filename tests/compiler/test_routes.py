@@ -1,0 +1,57 @@
+import math
+
+import numpy as np
+import pytest
+import shapely
+
+from tests.compiler.making import create, make
+from world_record.errors import LimitError
+from world_record.geometry import path_length
+
+
+def points_of(path, step_m):
+    return shapely.get_coordinates(shapely.segmentize(shapely.LineString(path), step_m)).tolist()
+
+
+def test_a_walk_over_open_ground_is_straight(meadow):
+    way = meadow.land().walk((3, 4), (420, 310))
+    assert (way[0], way[-1]) == ((3, 4), (420, 310))
+    assert path_length(way) < 1.06 * math.dist(way[0], way[-1])
+
+
+def test_a_walk_goes_round_to_the_only_bridge_and_never_leaves_walkable_ground(meadow):
+    meadow.edit(create("river", path=[(60, -3000), (60, 3000)]), create("bridge", path=[(52, 300), (68, 300)]))
+    make(meadow, "forest", (20, 150), radius=70)
+    way = meadow.land().walk((0, 0), (120, 0))
+    assert max(y for _, y in way) == pytest.approx(300, abs=3)
+    assert all(spot.walkable for spot in meadow.ground(points_of(way, 0.25)))
+
+
+def test_a_walk_to_a_building_stops_beside_it(meadow):
+    make(meadow, "castle", (60, 0))
+    assert math.dist(meadow.land().walk((0, 0), (60, 0))[-1], (44, 0)) < 2
+
+
+def test_a_search_along_an_endless_river_gives_up(meadow):
+    make(meadow, "river", path=[(60, -20_000), (60, 20_000)])
+    land = meadow.land()
+    assert land.walk((0, 0), (120, 0)) is None
+    assert not land.has_tile(0, 40)
+
+
+def test_a_road_is_straight_unless_a_lake_a_house_or_a_mountain_is_in_its_way(meadow):
+    assert meadow.land().road_between((0, 0), (600, 170)) == [(0, 0), (600, 170)]
+    meadow.edit(create("lake", (100, 0)), create("house", (200, 0)), create("mountain", (400, 0), radius=90, height=60))
+
+    course = meadow.land().road_between((0, 0), (600, 0))
+
+    spots = meadow.ground(points_of(course, 1))
+    assert (course[0], course[-1]) == ((0, 0), (600, 0))
+    assert all(spot.walkable and not spot.water for spot in spots)
+    assert np.ptp([spot.height for spot in spots]) < 8
+
+
+def test_routes_beyond_their_budget_are_refused(meadow):
+    for route in (meadow.land().walk, meadow.land().road_between):
+        with pytest.raises(LimitError, match="50,000 m apart"):
+            route((0, 0), (50_000, 0))
