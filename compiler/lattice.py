@@ -13,6 +13,7 @@ from world_record.geometry import TILE_M, Box, Point
 SPACING_M = TILE_M / 20
 JITTER = 0.74
 """The share of its cell in which a plant may stand. What it blocks never leaves the cell."""
+BLOCKS_WITHIN_M = (1 - JITTER) * SPACING_M / 2
 
 
 class Spots(NamedTuple):
@@ -48,7 +49,7 @@ class Lattice:
     def beside(self, places: Floats) -> Spots:
         """The spots from which a plant could block one of the places."""
         spots = self.spots(*self._cell(places).T)
-        return spots.where(np.hypot(spots.xs - places[:, 0], spots.ys - places[:, 1]) < 1)
+        return spots.where(np.hypot(spots.xs - places[:, 0], spots.ys - places[:, 1]) <= BLOCKS_WITHIN_M)
 
     def _cell(self, places: Floats) -> Indexes:
         return np.floor((places - self.centre) / SPACING_M + 0.5).astype(np.int64)

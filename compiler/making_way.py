@@ -20,22 +20,17 @@ SMALL_M2 = 10
 def standing(generated: Sequence[WorldObject], others: Sequence[WorldObject]) -> list[WorldObject]:
     """Those of the generated, placed objects that none of the others displaces. Members of one area never do."""
     areas = {other.id: other for other in others if other.family == "area"}
-    displaced: set[str] = set()
-    for parent in {item.parent for item in generated}:
-        members = [item for item in generated if item.parent == parent]
-        strangers = [other for other in others if parent is None or parent not in (other.parent, other.id)]
-        displaced |= _displaced(
-            members, [other for other in strangers if _takes_ground(other)], areas.get(parent or "")
-        )
-    return [item for item in generated if item.id not in displaced]
-
-
-def _displaced(members: list[WorldObject], strangers: list[WorldObject], home: WorldObject | None) -> set[str]:
-    if not strangers:
-        return set()
+    parents = {item.parent for item in generated}
+    # Inside one settlement, as most tiles with members are, there is often nothing else to test against.
+    kin = parents - {None} if len(parents) == 1 else set()
+    strangers = [other for other in others if _takes_ground(other) and kin.isdisjoint((other.parent, other.id))]
+    if not (generated and strangers):
+        return list(generated)
     obstacles = Obstacles(strangers)
-    hits = obstacles.hits(footprints(members, LONGEST_PROBE_M, CASTLE_PROBE_M), CLEARANCE_M).T.tolist()
-    return {members[index].id for hit, index in hits if _displaces(obstacles.items[hit], members[index], home)}
+    hits = obstacles.hits(footprints(generated, LONGEST_PROBE_M, CASTLE_PROBE_M), CLEARANCE_M).T.tolist()
+    pairs = ((obstacles.items[hit], generated[index]) for hit, index in hits)
+    displaced = {item.id for obstacle, item in pairs if _displaces(obstacle, item, areas.get(item.parent or ""))}
+    return [item for item in generated if item.id not in displaced]
 
 
 def _takes_ground(item: WorldObject) -> bool:
@@ -45,6 +40,8 @@ def _takes_ground(item: WorldObject) -> bool:
 
 
 def _displaces(obstacle: WorldObject, item: WorldObject, home: WorldObject | None) -> bool:
+    if item.parent is not None and item.parent in (obstacle.parent, obstacle.id):
+        return False
     if obstacle.kind in WATER_KINDS or obstacle.kind == "pit":
         return True
     if obstacle.family == "area":

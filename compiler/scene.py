@@ -46,8 +46,8 @@ class Scene:
     has_creatures: bool
     planned_kinds: Collection[str] | None = None
     """Leaves the other planned kinds out, for a view too wide to plan."""
-    is_filled: bool = True
-    """Whether points all over the windows will be asked for, rather than a scattered few."""
+    points: Points | None = None
+    """The only places that will be asked about, when they are a scattered few."""
 
     @classmethod
     def of(cls, sources: Sources, box: Box, *, creatures: bool, planned: Collection[str] | None = None) -> Self:
@@ -66,7 +66,7 @@ class Scene:
         windows = [Box(*edges).grown(CELL_MARGIN_M) for edges in np.hstack([low, high]).tolist()]
         stored = (item for item in sources.features.touching(hull(windows), STORED_TYPES) if not is_creature(item))
         near = [item for item in stored if any(points.within(part.grown(CELL_MARGIN_M)).size for part in reach(item))]
-        return cls(sources, windows, near, has_creatures=False, is_filled=False)
+        return cls(sources, windows, near, has_creatures=False, points=points)
 
     @cached_property
     def box(self) -> Box:
@@ -126,7 +126,7 @@ class Scene:
 
     @cached_property
     def _relief(self) -> Relief:
-        return Relief(self.sources.planner, self.box if self.is_filled else None)
+        return Relief(self.sources.planner, self.box if self.points is None else None)
 
     @cached_property
     def _made(self) -> list[WorldObject]:
@@ -140,8 +140,9 @@ class Scene:
         )
 
     def _laid_out(self, settlement: WorldObject) -> list[WorldObject]:
-        near = [window for window in self.windows if window.touches(origin_of(settlement))]
-        members = self.sources.layout(settlement).reaching(hull(near)) if near else []
+        if self.points is not None and not self.points.within(origin_of(settlement)).size:
+            return []
+        members = self.sources.layout(settlement).reaching(self.box)
         return [member for member in members if self.has_creatures or not is_creature(member)]
 
     def _above_the_sea(self, placed: list[WorldObject]) -> list[WorldObject]:

@@ -16,6 +16,7 @@ from world_record.features import Feature, FeatureSource, Stroke, WorldObject, i
 from world_record.geometry import REGION_M, Box
 from world_record.reach import (
     BLEND_M,
+    SETTLEMENT_KINDS,
     WATER_KINDS,
     bounds,
     is_landform,
@@ -92,7 +93,7 @@ class Sources:
         things = {thing.id: thing for thing in (*planned, *stored) if isinstance(thing, WorldObject)}
         others = in_rank_order(thing for thing in things.values() if thing.id != item.id)
         return Terrain(
-            Relief(self.planner),
+            Relief(self.planner, bounds(item) if item.kind in SETTLEMENT_KINDS else None),
             box,
             landforms=self.landforms(stored),
             roads=[road for road in others if road.kind == "road"],
