@@ -1,5 +1,6 @@
 """The command line. Heavy libraries are imported inside the commands, so that --help answers at once."""
 
+import io
 import sys
 from importlib.metadata import version as installed_version
 from pathlib import Path
@@ -210,6 +211,8 @@ def _finish(outcome: "Outcome", as_json: bool) -> None:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name may hold letters that the terminal's encoding lacks
     try:
         app()
     except (WorldwrightError, OSError) as error:

@@ -17,6 +17,7 @@ from world_record.errors import (
     StorageError,
     WorldwrightError,
     describe_faults,
+    fault_message,
     fault_place,
 )
 
@@ -68,10 +69,7 @@ async def _malformed(request: Request, error: RequestValidationError) -> Respons
         return problem(400, f"the body is not JSON: {faults[0]['ctx']['error']} at character {faults[0]['loc'][-1]}")
     if isinstance(error.body, bytes) and "json" not in request.headers.get("content-type", ""):
         return problem(415, "send the body as JSON, with the header Content-Type: application/json")
-    listed = [
-        {"place": fault_place(fault), "message": describe_faults([{**fault, "loc": ()}])}
-        for fault in faults[:MAX_FAULTS]
-    ]
+    listed = [{"place": fault_place(fault), "message": fault_message(fault)} for fault in faults[:MAX_FAULTS]]
     return problem(422, describe_faults(faults), errors=listed)
 
 

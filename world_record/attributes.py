@@ -4,15 +4,24 @@ import re
 from typing import Annotated, Any, Literal, Self
 
 from PIL import ImageColor
-from pydantic import AfterValidator, BaseModel, Field, StrictBool, StrictInt, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    Field,
+    StrictBool,
+    StrictInt,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    model_validator,
+)
 
-from world_record.values import MAX_SIZE_M, Id, Name, Number, Position, Size, storable
+from world_record.values import MAX_NAME_CHARS, MAX_SIZE_M, Id, Name, Number, Position, Size, storable
 
 COLOR_NAMES = frozenset(ImageColor.colormap)
 MAX_FREE_ATTRIBUTES = 32
 MAX_TAGS = 64
 
-Whole = Annotated[StrictInt, Field(ge=-(2**63), lt=2**63)]
 OrderAction = Literal["go_to", "follow", "guard", "patrol", "attack", "flee", "wander", "stop"]
 DESIGNER = "designer"
 
@@ -27,6 +36,16 @@ def _compass_heading(degrees: float) -> float:
     return degrees % 360 % 360  # twice: a tiny negative angle first rounds up to 360
 
 
+def _one_complaint(value: object, validate: ValidatorFunctionWrapHandler) -> object:
+    """Pydantic would complain once for each type that the value is not."""
+    try:
+        return validate(value)
+    except ValidationError:
+        raise ValueError(f"give a finite number, a flag, or text of up to {MAX_NAME_CHARS} characters") from None
+
+
+Whole = Annotated[StrictInt, Field(ge=-(2**63), lt=2**63)]
+FreeValue = Annotated[Name | StrictBool | Whole | Number | None, WrapValidator(_one_complaint)]
 Heading = Annotated[Number, AfterValidator(_compass_heading)]
 
 
@@ -42,7 +61,7 @@ class Order(BaseModel, frozen=True, extra="forbid"):
 class Attributes(BaseModel, frozen=True, extra="allow"):
     """Any other name holds a free text, number or flag. In an update, null takes an attribute away."""
 
-    __pydantic_extra__: dict[str, Name | StrictBool | Whole | Number | None]
+    __pydantic_extra__: dict[str, FreeValue]
 
     color: Annotated[str, AfterValidator(_css_color)] | None = Field(None, description="A CSS colour name or #rrggbb.")
     material: Name | None = None
@@ -56,6 +75,11 @@ class Attributes(BaseModel, frozen=True, extra="allow"):
     tags: Annotated[list[Name], Field(max_length=MAX_TAGS)] | None = None
     health: Annotated[Number, Field(ge=0, le=1_000_000)] | None = None
     order: Order | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_empty(cls, given: Any) -> Any:
+        return {} if given is None else given
 
     @model_validator(mode="after")
     def _few_and_short(self) -> Self:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 FAULTS_NAMED = 3
+MAX_MESSAGE_CHARS = 1_000
 
 
 class WorldwrightError(Exception):
@@ -42,10 +43,13 @@ def fault_place(fault: Mapping[str, Any]) -> str:
     return ".".join(str(part)[:40] for part in fault["loc"])
 
 
+def fault_message(fault: Mapping[str, Any]) -> str:
+    if fault["type"] == "union_tag_not_found":
+        return f"it needs the field {fault['ctx']['discriminator']}"
+    return str(fault["msg"]).removeprefix("Value error, ")[:MAX_MESSAGE_CHARS]
+
+
 def describe_faults(faults: Sequence[Mapping[str, Any]]) -> str:
     """Pydantic's errors in a sentence. It leaves out the input, which may be huge."""
-    named = (
-        ": ".join(filter(None, (fault_place(fault), fault["msg"].removeprefix("Value error, ")[:600])))
-        for fault in faults[:FAULTS_NAMED]
-    )
+    named = (": ".join(filter(None, (fault_place(fault), fault_message(fault)))) for fault in faults[:FAULTS_NAMED])
     return "; ".join(named) + (f"; and {len(faults) - FAULTS_NAMED} more" if len(faults) > FAULTS_NAMED else "")

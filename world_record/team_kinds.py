@@ -96,9 +96,10 @@ def _define(name: str, entry: Any) -> Kind:
 
 
 def _new_kind(name: str, fields: dict[str, Any]) -> Kind:
-    family = fields.get("family")
-    if not isinstance(family, str) or (family := _tidy(family)) not in _DEFAULTS:
-        raise ValueError(f"a new kind needs a `family`, one of {', '.join(_DEFAULTS)}")
+    family = _tidy(fields["family"]) if isinstance(fields.get("family"), str) else ""
+    if family not in _DEFAULTS:
+        instead = f", not {family[:40]!r}" if family else ""
+        raise ValueError(f"a new kind needs a `family`, one of {', '.join(_DEFAULTS)}{instead}")
     defaults = _DEFAULTS[family]
     if isinstance(fields.get("look"), dict):
         fields = fields | {"look": defaults["look"] | fields["look"]}

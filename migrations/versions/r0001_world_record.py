@@ -99,10 +99,10 @@ def _create_projection() -> None:
         sa.Column("rank", sa.BigInteger),
         sa.Column("body", sa.Text),
     )
-    op.create_index("features_by_id", "features", ["world", "id", "since"], unique=True)
-    op.create_index("features_by_type", "features", ["world", "type", "rank"])
-    op.create_index("features_by_kind", "features", ["world", "kind", "rank"])
+    op.create_index("features_by_id", "features", ["id", "world", "since"], unique=True)
     for name, columns, where in (
+        ("features_by_type", ["world", "type", "rank"], sa.text("type IS NOT NULL")),
+        ("features_by_kind", ["world", "kind", "rank"], sa.text("kind IS NOT NULL")),
         ("features_with_name", ["world", "type", "rank"], sa.text("name IS NOT NULL")),
         ("features_by_parent", ["world", "parent"], sa.text("parent IS NOT NULL")),
     ):

@@ -179,6 +179,7 @@ BAD_REQUESTS = [
     ("/edits", " " * 5_000_000, 413, "4 MiB"),
     ("/edits", "[]", 422, "body"),
     ("/edits", '{"edits": []}', 422, "at least 1"),
+    ("/edits", edits('{"kind": "well"}'), 422, "needs the field 'op'"),
     ("/edits", edits('{"op": "explode"}'), 422, "explode"),
     ("/edits", edits('{"op": "create", "kind": "zorp", "at": [0, 0]}'), 422, "unknown kind 'zorp'"),
     ("/edits", edits('{"op": "create", "kind": "well", "at": [NaN, 0]}'), 422, "finite"),

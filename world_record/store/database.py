@@ -70,10 +70,9 @@ class Database:
     def writing(self, *, alone: bool = False) -> Iterator[Connection]:
         """One transaction, durable once the block has ended. Those that ask to be `alone` run one at a time."""
         with self._write_queue, self.reading() as connection:
-            if self._is_sqlite:
-                # A deferred transaction that reads and then writes fails at once if another process wrote between.
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
-            elif alone:
+            # A deferred SQLite transaction that reads and then writes fails at once if another process wrote between.
+            connection.exec_driver_sql("BEGIN IMMEDIATE" if self._is_sqlite else "BEGIN")
+            if alone and not self._is_sqlite:
                 connection.execute(select(func.pg_advisory_xact_lock(ADVISORY_LOCK)))
             yield connection
             connection.commit()
@@ -128,6 +127,9 @@ _ALEMBIC = threading.Lock()  # it keeps the running migration in module globals
 
 def _engine(url: URL) -> Engine:
     options: dict[str, Any] = {"json_serializer": compact_json, "pool_size": POOL_SIZE, "max_overflow": POOL_OVERFLOW}
+    # Transactions are begun by hand: SQLite's driver would leave DDL outside them, and psycopg forgets its prepared
+    # statements at the rollback that would end every read.
+    options["isolation_level"] = "AUTOCOMMIT"
     if url.get_backend_name() == "sqlite":
         engine = create_engine(url, connect_args={"timeout": BUSY_TIMEOUT_S}, **options)
         event.listen(engine, "connect", _prepare_sqlite)
@@ -139,7 +141,6 @@ def _engine(url: URL) -> Engine:
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
-    connection.isolation_level = None  # the driver would leave DDL outside the transaction
     connection.execute("PRAGMA foreign_keys = ON")
     connection.execute("PRAGMA synchronous = FULL")
 

@@ -5,7 +5,19 @@ from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from cachetools import LRUCache, cached
-from sqlalchemy import BindParameter, Connection, Select, and_, bindparam, exists, or_, select, union
+from sqlalchemy import (
+    BindParameter,
+    ColumnElement,
+    Connection,
+    Select,
+    and_,
+    bindparam,
+    exists,
+    func,
+    or_,
+    select,
+    union,
+)
 
 from world_record.features import Change, Feature, FeatureType, Intent, Prefab, WorldObject, in_rank_order
 from world_record.geometry import TILE_M, Box, Cell, cell_of
@@ -23,15 +35,10 @@ DECODED_CHARS = 4_000_000
 
 _WORLD: BindParameter[int] = bindparam("reader")
 _VERSION: BindParameter[int] = bindparam("version")
-_IN_LINEAGE = and_(
-    lineage.c.world == _WORLD,
-    features.c.world == lineage.c.source,
-    features.c.since <= lineage.c.last,
-    features.c.since <= _VERSION,
-)
+_IN_LINEAGE = and_(lineage.c.world == _WORLD, features.c.since <= lineage.c.last, features.c.since <= _VERSION)
 
 
-def _in_force() -> Select[Any]:
+def _in_force(owner: ColumnElement[int] = features.c.world) -> Select[Any]:
     """Rows that their own world had not replaced by the version read, and that no fork on the way here replaced."""
     fork, newer = lineage.alias("fork"), features.alias("newer")
     replaced_in_fork = exists().where(
@@ -43,14 +50,14 @@ def _in_force() -> Select[Any]:
         newer.c.since <= _VERSION,
     )
     current = or_(features.c.until.is_(None), features.c.until > lineage.c.last, features.c.until > _VERSION)
-    return select(features.c.body).where(_IN_LINEAGE, current, ~replaced_in_fork)
+    return select(features.c.body).where(owner == lineage.c.source, _IN_LINEAGE, current, ~replaced_in_fork)
 
 
 def _in_cells(level: int, *, wide: bool) -> Select[Any]:
     # Naming each column lets the index skip what lies north and south of the box; a range cannot, but has no limit.
     in_range = cells.c.x.between(bindparam(f"west{level}"), bindparam(f"east{level}"))
-    return _in_force().where(
-        cells.c.world == lineage.c.source,
+    # The world is matched on the cell alone, which leaves PostgreSQL no plan that begins with all of its features.
+    return _in_force(cells.c.world).where(
         cells.c.level == level,
         in_range if wide else cells.c.x.in_(bindparam(f"columns{level}", expanding=True)),
         cells.c.y.between(bindparam(f"south{level}"), bindparam(f"north{level}")),
@@ -75,13 +82,9 @@ _LAST_IN_SOURCE = (
     .limit(1)
     .scalar_subquery()
 )
-_LATEST = (
-    select(features.c.body)
-    .select_from(lineage.join(features, features.c.key == _LAST_IN_SOURCE))
-    .where(lineage.c.world == _WORLD)
-    .order_by(features.c.since.desc())
-    .limit(1)
-)
+# Along a lineage, later rows have higher keys.
+_LAST_IN_LINEAGE = select(func.max(_LAST_IN_SOURCE)).where(lineage.c.world == _WORLD).scalar_subquery()
+_LATEST = select(features.c.body).where(features.c.key == _LAST_IN_LINEAGE)
 _CLOSE = (
     features.update()
     .where(features.c.world == _WORLD, features.c.id == bindparam("closing"), features.c.until.is_(None))

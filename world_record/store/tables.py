@@ -83,12 +83,13 @@ features = Table(
     Column("parent", Text),
     Column("rank", BigInteger),
     Column("body", Text),
-    Index("features_by_id", "world", "id", "since", unique=True),
-    Index("features_by_type", "world", "type", "rank"),
-    Index("features_by_kind", "world", "kind", "rank"),
+    # No index can be entered by the world alone: with stale statistics, PostgreSQL would read the whole world that way.
+    Index("features_by_id", "id", "world", "since", unique=True),
     *(
         Index(name, *columns, sqlite_where=text(where), postgresql_where=text(where))
         for name, columns, where in (
+            ("features_by_type", ("world", "type", "rank"), "type IS NOT NULL"),
+            ("features_by_kind", ("world", "kind", "rank"), "kind IS NOT NULL"),
             ("features_with_name", ("world", "type", "rank"), "name IS NOT NULL"),
             ("features_by_parent", ("world", "parent"), "parent IS NOT NULL"),
         )
