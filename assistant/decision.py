@@ -66,6 +66,10 @@ class Argument(BaseModel, frozen=True, extra="forbid"):
     choice: Choice = Field(description='The relation or comparison; "none" for a role that has no choices.')
     phrase: str = Field(description="Words copied from the command, or an empty string.")
 
+    @property
+    def label(self) -> str:
+        return self.role if self.choice == "none" else f"{self.role}.{self.choice}"
+
     @model_validator(mode="after")
     def _fits_its_role(self) -> Self:
         choices = CHOICES.get(self.role, ("none",))

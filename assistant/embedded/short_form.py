@@ -127,7 +127,7 @@ def write(command: Command, decision: Decision) -> list[Step]:
     for action in meaning.actions:
         steps.append(MARKS.index(action.verb))
         for argument in action.arguments:
-            steps.append(MARKS.index(argument.role + ("" if argument.choice == "none" else f".{argument.choice}")))
+            steps.append(MARKS.index(argument.label))
             if argument.phrase:
                 first, used = _find(command, argument.phrase, used)
                 steps += range(FIRST_WORD + first, FIRST_WORD + used)

@@ -19,6 +19,7 @@ UNCOUNTED = 5
 """How many "trees" are."""
 UNCOUNTED_IN_A_PATTERN = 8
 USUAL_SPACING_M = 25
+WIDEST_SPACING_M = 150
 SCATTER_M = 20
 ALONG_M = 400
 """The most of a long line that things are spread along, around its point nearest the cursor."""
@@ -107,7 +108,7 @@ def stretch_of(scene: Scene, line: WorldObject, most_m: float = ALONG_M) -> tupl
 
 def _along(scene: Scene, site: Site, line: WorldObject, plan: Arrangement) -> list[Point]:
     path = line.path or ()
-    start_m, end_m = stretch_of(scene, line, plan.count * (plan.spacing_m or max(USUAL_SPACING_M, plan.pitch_m)))
+    start_m, end_m = stretch_of(scene, line, plan.count * (plan.spacing_m or max(WIDEST_SPACING_M, plan.pitch_m)))
     foot, foot_m = project_on_path(site.at, path)
     turn = 90 if advance(foot, site.at, walk_path(path, foot_m)[1] + 90) >= 0 else -90
     verge_m = GAP_M if line.kind == "river" else 1

@@ -26,8 +26,10 @@ _ABOUT_SOMEONE = ("follow", "attack", "flee")
 
 def order(scene: Scene, action: Action) -> None:
     said = action.having("target")
-    if len(said) == 2 and not action.first("place") and action.verb in (*_ABOUT_SOMEONE, "guard"):
-        action = action.recast(said[1], "place", "at")
+    # "Attack the wolf", said to a selected guard, names whom and not who.
+    addressed = len(said) == 2 or (len(said) == 1 and _addressed(scene) and action.verb in ("go_to", "attack"))
+    if addressed and not action.first("place") and action.verb in (*_ABOUT_SOMEONE, "guard", "go_to"):
+        action = action.recast(said[-1], "place", "at")
     ordered = _ordered(scene, action)
     creatures = [item for item in ordered if item.family == "creature"]
     if creatures:
@@ -41,12 +43,19 @@ def order(scene: Scene, action: Action) -> None:
         raise refuse(f"Only creatures take orders, and {wording.the(ordered[0])} is not one.")
 
 
-def _ordered(scene: Scene, action: Action) -> list[WorldObject]:
-    if (action.phrase("target") or "you").lower() not in ("you", "u", "bot"):
-        return targets(scene, action)
+def _addressed(scene: Scene) -> list[WorldObject]:
+    """The creatures that an order with no name in it goes to."""
     for ids in (scene.chosen.get(_UNSAID, ()), scene.focus, scene.context.selection, scene.memory.focus):
         if creatures := [item for item in scene.existing(ids) if item.family == "creature"]:
             return creatures
+    return []
+
+
+def _ordered(scene: Scene, action: Action) -> list[WorldObject]:
+    if (action.phrase("target") or "you").lower() not in ("you", "u", "bot"):
+        return targets(scene, action)
+    if addressed := _addressed(scene):
+        return addressed
     near = search.nearest_first(scene, search.around_designer(scene, read_noun("creatures"), search.AROUND_M))
     if not near:
         raise refuse("There is no creature around here to give that order to.")

@@ -72,6 +72,12 @@ def _with_shared_places(actions: Sequence[Action]) -> list[Action]:
 
 def _settled(action: Action) -> Action:
     """Where verbs are worded alike the phrase decides: "turn it into X" may name a look, a kind or a ground cover."""
+    if action.verb == "replace" and action.first("place") and not action.first("thing", "look"):
+        return action.with_verb("move")
+    if action.verb == "change" and not action.first("property"):
+        action = action.recast("value", "look")
+    if action.verb == "move" and not action.first("distance"):
+        action = action.recast("count", "distance")
     said = action.first("thing", "look")
     if said is None or action.verb not in ("create", "change", "replace"):
         return action

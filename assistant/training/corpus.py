@@ -8,11 +8,16 @@ from assistant.training.markup import MarkupError, read_lines
 SENTENCES = Path(__file__).with_name("sentences")
 HELD_OUT_VOICES = ("qa_tester", "casual_gamer")
 """Never trained on, so that they measure wording that the model has not seen."""
+OWN_SHARE = 0.3
+"""A team's sentences are repeated until they are this much of the mix, or a short run would hardly meet them."""
 
 
-def training_lines(extra: Sequence[Path] = ()) -> list[str]:
-    voices = [path for path in sorted(SENTENCES.glob("*.txt")) if path.stem not in HELD_OUT_VOICES]
-    return lines_of([*voices, *extra])
+def training_lines(own: Sequence[Path] = ()) -> list[str]:
+    ours = lines_of([path for path in sorted(SENTENCES.glob("*.txt")) if path.stem not in HELD_OUT_VOICES])
+    if not own:
+        return ours
+    theirs = lines_of(own)
+    return ours + theirs * max(1, round(len(ours) * OWN_SHARE / (1 - OWN_SHARE) / len(theirs)))
 
 
 def held_out_lines() -> list[str]:

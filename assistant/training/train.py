@@ -1,6 +1,6 @@
 """Trains one of the embedded model's two networks. A run resumes from the checkpoint in its folder."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -40,10 +40,8 @@ class _Progress:
     last_losses: dict[str, float] = field(default_factory=dict)
 
 
-def train(
-    learner: Learner, form: ShortForm, run: Run, lines: Sequence[str], on_step: Callable[[int, float], None]
-) -> None:
-    """Calls `on_step` with the number of examples seen and the last batch's mean loss."""
+def train(learner: Learner, form: ShortForm, run: Run, lines: Sequence[str]) -> Iterator[tuple[int, float]]:
+    """After each step, yields the number of examples seen and the batch's mean loss."""
     optimizer = torch.optim.AdamW(learner.parameter_groups(), betas=(0.9, 0.98), weight_decay=0.01, fused=True)
     progress = _resume(learner, run, optimizer)
     random = Random(f"{run.seed} {progress.seen}")
@@ -63,7 +61,7 @@ def train(
         progress.seen += len(batch)
         if step % CHECKPOINT_STEPS == 0 or progress.seen >= run.examples:
             _save(learner, run, optimizer, progress)
-        on_step(progress.seen, float(losses.detach().mean()))
+        yield progress.seen, float(losses.detach().mean())
 
 
 def _draw(lines: Sequence[str], last_losses: dict[str, float], random: Random) -> Iterator[str]:

@@ -8,7 +8,7 @@ from world_record.catalogue import KINDS, MATERIALS
 
 SWAP_SHARE = 0.3
 TYPO_SHARE = 0.06
-JOIN_SHARE = 0.04
+JOIN_SHARE = 0.15
 UNPUNCTUATED_SHARE = 0.15
 
 _COLORS = (
@@ -28,7 +28,9 @@ _COLORS = (
 )
 _JOINS = (" and ", ", then ", " and then ", ". ", "; ", ", and also ")
 _LONG_PHRASE = re.compile(r"(?<=\[)([\w.]+ \S+ )([^\]]+)(?=\])")
-_JOINABLE = re.compile(r"\{(create|remove|change|move|turn|copy|raise|lower|level|cover|go_to|follow)\}[^{]{,90}$")
+_JOINABLE = re.compile(
+    r"\{(?!negated|chat|help|unsupported|vague|amend|again|confirm|undo|redo|imagine)\w+\}[^?]{,80}$"
+)
 
 
 def _interchangeable() -> dict[str, Sequence[str]]:
