@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 import worldwright
-from api import terminal
+from api import assistant_cli, terminal
 from world_record.errors import InputError, WorldwrightError
 
 if TYPE_CHECKING:
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 kinds_app = typer.Typer(no_args_is_help=True, help="List the kinds of object, or add your own.")
 app.add_typer(kinds_app, name="kinds")
+app.add_typer(assistant_cli.app, name="assistant")
 
 WorldArgument = Annotated[str, typer.Argument(metavar="WORLD", help="A world's id or name.")]
 Db = Annotated[

@@ -46,6 +46,6 @@ def _welcome(address: str, studio: Studio, world: World) -> str:
 The world {world.name!r} has the id {world.id}.
   Look at it:   {route}/view.png?span=600&labels=true
   Edit it:      curl {route}/commands -H 'Content-Type: application/json' \\
-                  -d '{{"text": "build a tower here", "context": {{"cursor": [10, 10]}}}}'
+                  -d '{{"text": "build a bridge over the river", "context": {{"position": [0, 0]}}}}'
   Every route:  {address}/docs
 """

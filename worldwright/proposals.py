@@ -108,7 +108,10 @@ class Proposer:
 
 def recall(store: Store, world: WorldRow, context: Context) -> Memory:
     kept = None if context.conversation is None else store.memory(world, context.conversation)
-    return Memory.model_validate(kept or {})
+    try:
+        return Memory.model_validate(kept or {})
+    except ValidationError:  # kept by a release with other verbs: the conversation starts afresh
+        return Memory()
 
 
 def previewed(store: Store, world: WorldRow, preview_id: str) -> Proposal:

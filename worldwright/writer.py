@@ -45,6 +45,7 @@ class Writer:
             if answer := self._store.first_answer(write.ticket):
                 return Outcome.model_validate(answer)
             propose = prepare(_check_version(write, world))
+            world = _check_version(write, self._store.world(write.world_id))
             if write.dry_run:
                 return self._preview(world, propose(world))
             return self._commit(write, propose, world)

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+import assistant.grounding
 import worldwright
 from assistant.errors import ModelError
 from world_record.errors import ConflictError, KeyReuseError
@@ -75,6 +76,30 @@ def test_a_command_is_grounded_on_what_a_colleague_did_while_the_model_thought(m
 
     assert (outcome.status, outcome.version, meadow.objects(HOME)) == ("applied", 3, [])
     assert outcome.removed != [old] and len(scripted_model.heard) == 1
+
+
+def test_a_preview_is_of_the_world_as_it_is_once_the_model_has_answered(meadow, scripted_model):
+    scripted_model.while_thinking = lambda: meadow.edit({"op": "create", "kind": "well", "at": (0, 0)})
+
+    shown = meadow.say("build a tower here", cursor=HERE, dry_run=True)
+
+    assert (shown.version, meadow.accept(shown.preview).version) == (1, 2)
+
+
+def test_a_command_overtaken_just_before_its_commit_is_grounded_again(meadow, scripted_model, monkeypatch):
+    (old,) = meadow.edit({"op": "create", "kind": "tower", "at": HERE}).created
+    ground = assistant.grounding.ground
+
+    def overtaken(*arguments):
+        if meadow.version == 1:
+            meadow.edit({"op": "remove", "id": old})
+        return ground(*arguments)
+
+    monkeypatch.setattr(assistant.grounding, "ground", overtaken)
+    outcome = meadow.say("remove the tower", position=(0, 0))
+
+    assert outcome.status != "applied"
+    assert (outcome.version, meadow.version, len(scripted_model.heard)) == (2, 2, 1)
 
 
 def test_an_expected_version_is_held_to_until_the_commit(meadow, scripted_model):
