@@ -48,12 +48,12 @@ class ErraticModel:
         self.calls += 1
         if self._random.random() < self._failure_rate:
             raise TimeoutError("the stand-in model did not answer")
-        return self._filled(response_model)
+        return response_model.model_validate(self._filled(response_model))
 
     def _filled(self, model: Any) -> Any:
         if choices := get_args(model):
             return self._random.choice(choices)
-        return model(**{name: self._filled(member.annotation) for name, member in model.model_fields.items()})
+        return {name: self._filled(member.annotation) for name, member in model.model_fields.items()}
 
 
 @dataclass

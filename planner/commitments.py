@@ -38,8 +38,10 @@ def commitments(country: Country, lanes: Collection[Border], region: Cell) -> Co
     for side in SIDES:
         border = border_between(region, neighbour(region, side))
         width_m = natural_road_width_m(country.nature, border)
-        if at := _lane_gate(country, border) if border in lanes else gate(country, border) if width_m else None:
-            width_m = width_m or LANE_WIDTH_M
+        at = gate(country, border) if width_m else None
+        if not at and border in lanes:
+            at, width_m = _lane_gate(country, border), LANE_WIDTH_M
+        if at:
             roads.append(RoadCrossing(side=side, at=at, height=round(country.height_at(at), 2), width=width_m))
     box = Box.of_cell(region, REGION_M)
     rivers = [crossing for water in survey(country, region).waters for crossing in _river_crossings(water, box)]

@@ -1,6 +1,5 @@
 """What stands between a region's settlements and roads: fields, named woods, ponds, docks, signs and landmarks."""
 
-import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -9,14 +8,15 @@ import numpy as np
 from planner.chance import between, derive, pick, roll
 from planner.climate import BIOME_CODES, Terrain
 from planner.country import Country
+from planner.docks import possible_docks
 from planner.macro import BARREN, LANDMARK_ROOM_M
 from planner.names import feature_name
 from planner.noise import Floats, Mask
 from planner.plans import Ecology, Landmark
 from planner.routing import resampled
-from planner.sites import Charter, prominence_m, whim
+from planner.sites import Charter, least_turn, prominence_m, whim
 from planner.survey import BORDER_GAP_M, DRY_M, FAR_M, Survey, gap_to_mask
-from planner.things import extent_m, line, placed
+from planner.things import extent_m, gap_m, placed
 from world_record.features import WorldObject
 from world_record.geometry import Point, heading_to, step
 
@@ -28,10 +28,14 @@ FIELDS = {"hamlet": 2, "village": 4, "town": 7}
 CROPS = ("wheat", "wheat", "barley", "oats", "flax", "cabbages")
 WOODS: dict[Ecology, int] = {"open": 0, "mixed": 1, "wooded": 2}
 WOOD_RADII_M = (45, 120)
+WOOD_EDGE_COVER = 0.15
 PEAK_M = 170
 """A summit this high has a name."""
 HEDGEROW_M = 5
-DOCK_REACH_M = 230
+BARN_ROOM_M, FIELDS_TO_A_BARN = 12, 6
+INSIDE_SHARE, PARK_SHARE, POND_SHARE = 0.56, 0.27, 0.16
+"""Of a settlement's radius: how far from its centre a park or a pond lies, and the radius of each."""
+PARK_DENSITY = 0.35
 _MOST_FARM_FIELDS = 40
 
 
@@ -42,28 +46,29 @@ class Countryside:
         self.objects: list[WorldObject] = []
         self._country, self._ground, self._seed = country, ground, seed
         self._tree_cover = terrain.tree_cover.reshape(clear_m.shape)
-        self._barren = np.isin(terrain.biome, [BIOME_CODES[biome] for biome in (*BARREN, "beach")]).reshape(
-            clear_m.shape
-        )
+        barren_codes = [BIOME_CODES[biome] for biome in (*BARREN, "beach")]
+        self._barren = np.isin(terrain.biome, barren_codes).reshape(clear_m.shape)
         dry_m = np.minimum(gap_to_mask(ground.height_m < DRY_M), np.minimum(ground.river_gap_m, ground.lake_gap_m))
         self._free_m = np.minimum(np.minimum(dry_m - HEDGEROW_M, BORDER_GAP_M), clear_m)
         self._level_m = gap_to_mask(ground.slope > FIELD_SLOPE)
         self._road_points = np.empty((0, 2))
+        self._road_gap_m = np.full(clear_m.shape, FAR_M)
 
     def keep_off(self, things: Iterable[WorldObject]) -> None:
         for item in things:
             if item.path:
                 points = resampled(np.array(item.path))
-                gap_m = self._ground.gap_to(points)
+                distance_m = self._ground.gap_to(points)
                 if item.kind == "road":
                     self._road_points = np.vstack([self._road_points, points])
+                    self._road_gap_m = np.minimum(self._road_gap_m, distance_m)
             else:
-                gap_m = self._ground.distance_m(item.at)
-            self._free_m = np.minimum(self._free_m, gap_m - extent_m(item) - HEDGEROW_M)
+                distance_m = self._ground.distance_m(item.at)
+            self._free_m = np.minimum(self._free_m, distance_m - extent_m(item) - HEDGEROW_M)
 
     def fields_around(self, charter: Charter) -> None:
         beyond_rim_m = self._ground.distance_m(charter.at) - charter.radius_m
-        merit = -beyond_rim_m / 170 - self._road_gap_m() / 110 - 1.5 * self._tree_cover
+        merit = -beyond_rim_m / 170 - self._road_gap_m / 110 - 1.5 * self._tree_cover
         count = FIELDS[charter.size] + 2 if charter.trade == "farming" else FIELDS[charter.size] // 2
         self._fields(count, beyond_rim_m < FIELD_REACH_M, merit)
 
@@ -72,15 +77,15 @@ class Countryside:
         first = len(self.objects)
         self._barren &= share < 1
         self._fields(_MOST_FARM_FIELDS, share == 1, np.zeros_like(share))
-        for field in self.objects[first::6]:
+        for field in self.objects[first::FIELDS_TO_A_BARN]:
             beside = self._ground.distance_m(field.at)
-            if at := self._ground.best(-beside, self._room_m() >= LANDMARK_ROOM_M["windmill"]):
+            if at := self._ground.best(-beside, self._room_m() >= BARN_ROOM_M):
                 self._add("barn", at, heading=round(heading_to(at, field.at)) % 360)
 
     def woods(self, ecology: Ecology) -> None:
         """Gives names to the hearts of the woods that the climate has grown."""
         for _ in range(WOODS[ecology]):
-            room_m = np.minimum(self._free_m, gap_to_mask(self._tree_cover < 0.15) + WOOD_RADII_M[0] / 2)
+            room_m = np.minimum(self._free_m, gap_to_mask(self._tree_cover < WOOD_EDGE_COVER) + WOOD_RADII_M[0] / 2)
             room_m = np.minimum(room_m, WOOD_RADII_M[1])
             merit = room_m / 40 + whim(self._ground, self._seed, "wood")
             if at := self._ground.best(merit, room_m >= WOOD_RADII_M[0]):
@@ -105,7 +110,7 @@ class Countryside:
         if kind == "none":
             return
         ground, high = self._ground, prominence_m(self._ground)
-        road_gap_m = self._road_gap_m()
+        road_gap_m = self._road_gap_m
         merit = {
             "tower": high + ground.height_m / 15,
             "castle": high - self._distance_m(near) / 60,
@@ -136,39 +141,20 @@ class Countryside:
         """A settlement's park and pond, each in the widest quarter between its streets."""
         taken = list(entrances)
         for part in charter.inside:
-            heading = max(
-                range(0, 360, 15),
-                key=lambda way: min((abs((way - other + 180) % 360 - 180) for other in taken), default=0),
-            )
-            taken.append(heading)
-            at = step(charter.at, heading, 0.56 * charter.radius_m)
+            taken.append(max(range(0, 360, 15), key=lambda heading: least_turn(heading, taken)))
+            at = step(charter.at, taken[-1], INSIDE_SHARE * charter.radius_m)
             if part == "park":
-                self._add(
-                    "forest", at, self._name("park", charter.at), 0.27 * charter.radius_m, park=True, density=0.35
-                )
+                name = self._name("park", charter.at)
+                self._add("forest", at, name, PARK_SHARE * charter.radius_m, park=True, density=PARK_DENSITY)
             else:
-                self._add_pond(at, 0.16 * charter.radius_m)
+                self._add_pond(at, POND_SHARE * charter.radius_m)
 
     def dock(self, charter: Charter) -> None:
-        """From the nearest shore of the sea or a lake, out over the water."""
-        lakes = [water for water in self._ground.waters if water.radius]
-        marks_m = np.arange(charter.radius_m, charter.radius_m + DOCK_REACH_M, 2.0)
-        angles = np.radians(np.arange(0, 360, 10))[:, None]
-        xs, ys = charter.at[0] + np.sin(angles) * marks_m, charter.at[1] + np.cos(angles) * marks_m
-        wet = self._country.heights_m(xs.flatten(), ys.flatten()).reshape(xs.shape) < 0.15
-        levels_m, lengths_m = np.zeros(xs.shape), np.full(xs.shape, 20.0)
-        for lake in lakes:
-            over = np.hypot(xs - lake.at[0], ys - lake.at[1]) < extent_m(lake)
-            # A lake's shore wanders inside its radius, so the dock must reach past the nearest that it may be.
-            wet, levels_m[over], lengths_m[over] = wet | over, lake.attributes["level"], 0.3 * extent_m(lake) + 10
-        if not wet.any():
-            return
-        mark, way = np.argwhere(wet.T)[0]
-        heading, shore_m = math.degrees(angles[way, 0]), float(marks_m[mark])
-        ends = [step(charter.at, heading, shore_m + out_m) for out_m in (-4, lengths_m[way, mark])]
-        if self._ground.box.grown(FAR_M / 2).holds(ends[1]) and not self._on_road(ends[0]):
-            self.objects.append(line("dock", self._ground.region, ends, level=float(levels_m[way, mark])))
-            self.keep_off(self.objects[-1:])
+        for dock in possible_docks(self._country, self._ground, charter):
+            if (gap_m([dock], *self._road_points.T) > HEDGEROW_M).all():
+                self.objects.append(dock)
+                self.keep_off([dock])
+                return
 
     def _fields(self, count: int, allowed: Mask, merit: Floats) -> None:
         merit = merit + 1.5 * whim(self._ground, self._seed, "fields")
@@ -193,9 +179,6 @@ class Countryside:
         self.objects.append(placed(kind, self._ground.region, at, name, radius_m, **attributes))
         self.keep_off(self.objects[-1:])
 
-    def _road_gap_m(self) -> Floats:
-        return self._ground.gap_to(self._road_points)
-
     def _room_m(self) -> Floats:
         return np.asarray(np.minimum(self._free_m, self._level_m))
 
@@ -207,9 +190,6 @@ class Countryside:
 
     def _name(self, feature: str, at: Point) -> str:
         return feature_name(feature, self._seed, self._ground.index_of(at))
-
-    def _on_road(self, at: Point) -> bool:
-        return bool((np.hypot(*(self._road_points - at).T) < 2 * HEDGEROW_M).any())
 
     def _facing_road(self, at: Point) -> int:
         if not len(self._road_points):

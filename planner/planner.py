@@ -47,6 +47,8 @@ class Planner:
     def objects(self, box: Box, kinds: Collection[str] | None = None) -> list[WorldObject]:
         """The planned things whose bounds touch the box. Asking for rivers alone plans no region."""
         wishes = self._wishes(box)
+        if wishes.start.nature.blank and not wishes.intents:
+            return []
         found = waters_in(wishes.start.nature, box)
         planned = [item for wish in wishes.met for item in wish.objects]
         if kinds is None or set(kinds) - {"river"}:

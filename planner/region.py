@@ -43,6 +43,7 @@ class RegionPlanner:
         self._commitments = commitments(self._country, situation.lanes, self._region)
         self._wished = [item for wish in situation.met for item in wish.objects]
         self._own, self._guests = self._given_settlements()
+        self._guests_on_roads = sum(is_reachable(ground, guest) for guest in self._guests)
 
     @cached_property
     def question(self) -> Question:
@@ -52,7 +53,7 @@ class RegionPlanner:
         )
         here = Circumstances(
             nature.brief, self._ground, self._terrain, self._commitments, self._sites, self._own,
-            guests=sum(is_reachable(self._ground, guest) for guest in self._guests),
+            guests=self._guests_on_roads,
             is_market=is_market(nature, self._region), untouched=nature.blank or wild,
         )  # fmt: skip
         subject = macro_subject(here)
@@ -118,13 +119,14 @@ class RegionPlanner:
             return {(own.size, setting_at(ground, own.at, own.radius_m)): own.at}
         areas = [fixture for fixture in self._situation.fixtures if fixture.is_area]
         clear_m = np.minimum(gap_m([*areas, *self._wished], ground.xs, ground.ys), self._from_start_m() - APPROACH_M)
+        from_guests_m = np.full_like(clear_m, np.inf)
         for guest in self._guests:
-            clear_m = np.minimum(clear_m, ground.distance_m(guest.at) - guest.radius_m - ELBOW_ROOM_M)
-        # A road that is committed must lead somewhere, however crowded the region has become.
-        crowded = len(self._commitments.roads) == 1
-        return find_sites(ground, clear_m, self._seed) or (
-            find_sites(ground, ground.room_m, self._seed) if crowded else {}
-        )
+            from_guests_m = np.minimum(from_guests_m, ground.distance_m(guest.at) - guest.radius_m)
+        sites = find_sites(ground, np.minimum(clear_m, from_guests_m - ELBOW_ROOM_M), self._seed)
+        if not sites and len(self._commitments.roads) == 1 and not self._guests_on_roads:
+            # A road that is committed must lead somewhere, however crowded the region has become.
+            return find_sites(ground, from_guests_m - 2 * APPROACH_M, self._seed)
+        return sites
 
     def _own_charter(self, choice: MacroChoice) -> list[Charter]:
         if choice.settlement == "none":
@@ -188,27 +190,31 @@ class RegionPlanner:
                 land.pond(home.at if home else None)
             for charter in charters:
                 land.fields_around(charter)
-        for paint in situation.paints:
+        for index, paint in enumerate(situation.paints):
             if "farmland" in (paint.land_use, paint.biome):
-                land.farms(self._top_share(paint))
+                land.farms(self._top_share(*situation.paints[index:]))
         if not nature.blank:
             land.woods(choice.ecology)
             land.peak()
         return land.objects
 
-    def _top_share(self, paint: PlanRegion) -> Floats:
+    def _top_share(self, paint: PlanRegion, *later_paints: PlanRegion) -> Floats:
         """How firmly a paint holds each sample, where no later one covers it."""
         xs, ys = self._ground.xs.flatten(), self._ground.ys.flatten()
-        paints = self._situation.paints
         share = hold(self._country.nature, paint, xs, ys)
-        for later in paints[max(index for index, other in enumerate(paints) if other is paint) + 1 :]:
+        for later in later_paints:
             share *= 1 - hold(self._country.nature, later, xs, ys)
         return share.reshape(self._ground.xs.shape)
 
 
 def _stored_charter(fixture: Fixture) -> Charter:
-    kind = "town" if fixture.kind == "town" else "village"
     return Charter(
-        fixture.id, kind, fixture.at, fixture.radius, fixture.name, fixture.trade or "farming",  # type: ignore[arg-type]
-        entrances=fixture.entrances, stored=True,
-    )  # fmt: skip
+        fixture.id,
+        "town" if fixture.kind == "town" else "village",
+        fixture.at,
+        fixture.radius,
+        fixture.name,
+        fixture.trade or "farming",
+        entrances=fixture.entrances,
+        stored=True,
+    )

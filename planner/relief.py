@@ -32,7 +32,7 @@ LANDFORMS = {
     "hilly": Landform(13_000, 0.34, 100, 90, -0.15, 130),
     "mountainous": Landform(13_000, 0.38, 110, 65, 0.26, 400),
     "coastal": Landform(9_000, 0.08, 80, 32, -0.20, 220),
-    "islands": Landform(4_600, -0.1, 85, 34, -0.15, 170, runoff=2.4),
+    "islands": Landform(4_200, -0.19, 90, 34, -0.15, 170, runoff=3.2),
 }
 BLANK_HEIGHT_M = 10.0
 FOOTHILL_SHARE = 0.1

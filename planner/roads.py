@@ -13,7 +13,7 @@ from planner.network import LANE_WIDTH_M, SIDES
 from planner.noise import Floats, ramp
 from planner.plans import RoadCrossing, Transport
 from planner.routing import FORBIDDEN, Router, distances_m, graded, ground_toil, resampled, smoothed
-from planner.sites import Charter, whim
+from planner.sites import Charter, least_turn, whim
 from planner.start import MEADOW_M, ORIGIN, UNBRIDGED_M
 from planner.survey import DRY_M, RIM, SIDE, STEP_M, Survey
 from planner.things import centimetres, line
@@ -127,12 +127,10 @@ class _RoadLayer:
             inside = (stop.at[0] - RIM * STEP_M * dx, stop.at[1] - RIM * STEP_M * dy)
             return {ground.index_of(inside): _Port((inside, stop.at), height_m=stop.height)}
         taken = [] if crowded else self._roads.entrances[stop.id]
+        apart = 1 if stop.entrances else ENTRANCES_APART
         ports = {}
         for heading in _headings(stop):
-            turns = [abs((heading - other + 180) % 360 - 180) for other in taken]
-            if _is_open(ground, stop, heading) and min(turns, default=180) >= (
-                1 if stop.entrances else ENTRANCES_APART
-            ):
+            if _is_open(ground, stop, heading) and least_turn(heading, taken) >= apart:
                 tail = tuple(step(stop.at, heading, stop.radius_m + out_m) for out_m in (APPROACH_M, 0))
                 ports[ground.index_of(tail[0])] = _Port(tail, stop, heading)
         dry = {index: port for index, port in ports.items() if ground.river_gap_m.flat[index] > JUNCTION_BERTH_M}

@@ -1,5 +1,6 @@
 """Where people would settle, and the charter that says what is to stand there."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -44,6 +45,11 @@ class Charter:
     @property
     def size(self) -> SettlementSize:
         return "town" if self.kind == "town" else "hamlet" if self.radius_m <= HAMLET_M else "village"
+
+
+def least_turn(heading: float, others: Iterable[float]) -> float:
+    """The angle to the nearest of the other headings."""
+    return min((abs((heading - other + 180) % 360 - 180) for other in others), default=180)
 
 
 def settings(ground: Survey, radius_m: float) -> dict[Setting, Mask]:

@@ -10,7 +10,7 @@ from planner.network import Border
 from planner.start import Start, start_of
 from planner.wishes import Wish, meet
 from world_record.features import Intent
-from world_record.geometry import REGION_M, TILE_M, Box, Cell, cell_of
+from world_record.geometry import REGION_M, TILE_M, Box, Cell, Point, cell_of
 from world_record.plan_edits import Fixture, Intend, PlanRegion, Reroll
 from world_record.recipe import Recipe
 
@@ -88,5 +88,5 @@ class Situation(Wishes):
             if not fixture.wished and Box.holding(fixture.path or [fixture.at]).grown(fixture.radius).touches(self.box)
         )
 
-    def holds(self, point: tuple[float, float]) -> bool:
+    def holds(self, point: Point) -> bool:
         return cell_of(point, REGION_M) == self.region

@@ -10,6 +10,7 @@ from scipy.spatial import KDTree
 
 from planner.country import Country
 from planner.noise import Floats, Mask
+from planner.things import within
 from world_record.features import WorldObject
 from world_record.geometry import REGION_M, Box, Cell, Point
 
@@ -75,7 +76,7 @@ class Survey:
         return self.point(int(np.where(allowed, np.round(score, 6), -np.inf).argmax())) if allowed.any() else None
 
     def gap_to(self, points: Floats) -> Floats:
-        return _nearest(self.xs, self.ys, points)[0] if len(points) else np.full(self.xs.shape, FAR_M)
+        return _nearest(self.xs, self.ys, points)[0]
 
 
 def survey(country: Country, region: Cell) -> Survey:
@@ -123,7 +124,11 @@ def _largest_part(mask: Mask, must_hold: Mask) -> Mask:
 
 
 def _nearest(xs: Floats, ys: Floats, points: Floats) -> tuple[Floats, NDArray[np.intp]]:
-    gap_m, index = KDTree(points).query(np.stack([xs, ys], axis=-1), distance_upper_bound=FAR_M)
+    """The gap from each sample to the nearest point, and that point's index."""
+    gap_m, index = np.full(xs.shape, FAR_M), np.zeros(xs.shape, np.intp)
+    near = within(Box(*points.min(axis=0), *points.max(axis=0)).grown(FAR_M), xs, ys)
+    tree = KDTree(points, leafsize=32)
+    gap_m[near], index[near] = tree.query(np.column_stack([xs[near], ys[near]]), distance_upper_bound=FAR_M)
     return np.minimum(gap_m, FAR_M), np.minimum(index, len(points) - 1)
 
 

@@ -64,8 +64,8 @@ def test_a_wish_that_cannot_be_met_says_why():
 )
 def test_nothing_changes_outside_an_intents_reach(wishing, edit):
     before, after, reach = Planner(RECIPE), wishing(RECIPE, edit), edit.reach()
-    xs = np.linspace(just_north.x0, just_north.x1, 200)
     just_north = Box(edit.at[0] - 600, reach.y1 + 1, edit.at[0] + 600, reach.y1 + 100)
+    xs = np.linspace(just_north.x0, just_north.x1, 200)
 
     assert after.objects(Box.around(edit.at, 400)) != before.objects(Box.around(edit.at, 400))
     assert after.objects(just_north) == before.objects(just_north)
