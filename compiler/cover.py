@@ -20,6 +20,8 @@ CLEARINGS_FROM_M = 70
 """The radius from which a forest has clearings."""
 PARK_COVER = 0.4
 TOWN_EDGE_M = 14
+BANK_TREES_M = 14
+LEAST_TREE_COVER = 0.004
 FARMLAND, GRASSLAND = BIOME_CODES["farmland"], BIOME_CODES["grassland"]
 WOODED_BIOMES = [BIOME_CODES[biome] for biome in ("forest", "jungle")]
 
@@ -37,6 +39,14 @@ def cover_areas(ground: Surface, areas: Sequence[WorldObject]) -> None:
         else:
             taken = _settle(ground, area)
         ground.area[taken] = index
+
+
+def green_banks(ground: Surface) -> None:
+    """Where trees grow at all, clumps of them line the water."""
+    bank = np.flatnonzero((ground.shore_m < BANK_TREES_M) & (ground.tree_cover > LEAST_TREE_COVER))
+    clumps = ramp(noise(0, ground.points.xs[bank], ground.points.ys[bank], 130, 2), 0, 0.3)
+    lining = 0.6 * clumps * ramp(ground.shore_m[bank], BANK_TREES_M, BANK_TREES_M / 2)
+    ground.tree_cover[bank] = np.maximum(ground.tree_cover[bank], lining)
 
 
 def surface_roads(ground: Surface, roads: Bars) -> None:

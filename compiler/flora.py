@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from compiler.lattice import Lattice, Spots
-from compiler.points import Codes, Indexes
+from compiler.points import Codes, Indexes, rows_of
 from compiler.settlements.site import MEMBER_MARK
 from compiler.sources import Sources
 from compiler.traits import is_park
@@ -104,7 +104,7 @@ class Bed(NamedTuple):
 
     def where(self, chosen: Mask | Indexes) -> "Bed":
         return Bed(
-            self.lattice, self.spots.where(chosen), self.biome[chosen], self.tree_cover[chosen], self.shore_m[chosen]
+            self.lattice, rows_of(self.spots, chosen), self.biome[chosen], self.tree_cover[chosen], self.shore_m[chosen]
         )
 
     def stands(self) -> Floats:

@@ -25,8 +25,8 @@ class Readings(NamedTuple):
 
 def quantised(ground: Surface) -> tuple[Floats, Floats]:
     """The height of the ground and the depth of the water on it."""
-    height_m = np.round(ground.height_m, DECIMALS) + 0.0
-    return height_m, np.round(np.maximum(np.round(ground.level_m, DECIMALS) - height_m, 0), DECIMALS)
+    height_m = _rounded(ground.height_m)
+    return height_m, _rounded(np.maximum(_rounded(ground.level_m) - height_m, 0))
 
 
 def read_ground(scene: Scene, points: Points) -> Readings:
@@ -43,4 +43,8 @@ def read_ground(scene: Scene, points: Points) -> Readings:
     biome = corners.biome.reshape(4, -1)[weights.argmax(axis=0), np.arange(len(points))]
     centres = Points(west + 0.5, south + 0.5)
     free = walkable(scene, plants_beside(scene, centres), centres, heights_m, depths_m)
-    return Readings(np.round(height_m, DECIMALS), np.round(depth_m, DECIMALS), biome, free)
+    return Readings(_rounded(height_m), _rounded(depth_m), biome, free)
+
+
+def _rounded(metres: Floats) -> Floats:
+    return np.round(metres, DECIMALS) + 0.0  # the sum turns -0.0 into 0.0

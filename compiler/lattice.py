@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from compiler.points import Indexes
+from compiler.points import Indexes, rows_of
 from planner.chance import derive
-from planner.noise import Floats, Mask, white
+from planner.noise import Floats, white
 from world_record.geometry import TILE_M, Box, Point
 
 SPACING_M = TILE_M / 20
@@ -21,9 +21,6 @@ class Spots(NamedTuple):
     rows: Indexes
     xs: Floats
     ys: Floats
-
-    def where(self, chosen: Mask | Indexes) -> "Spots":
-        return Spots(*(values[chosen] for values in self))
 
 
 @dataclass(frozen=True)
@@ -44,12 +41,12 @@ class Lattice:
         (west, south), (east, north) = self._cell(np.array(box[:2])), self._cell(np.array(box[2:]))
         columns, rows = np.meshgrid(np.arange(west, east + 1), np.arange(south, north + 1))
         spots = self.spots(columns.ravel(), rows.ravel())
-        return spots.where((spots.xs >= box.x0) & (spots.xs < box.x1) & (spots.ys >= box.y0) & (spots.ys < box.y1))
+        return rows_of(spots, (spots.xs >= box.x0) & (spots.xs < box.x1) & (spots.ys >= box.y0) & (spots.ys < box.y1))
 
     def beside(self, places: Floats) -> Spots:
         """The spots from which a plant could block one of the places."""
         spots = self.spots(*self._cell(places).T)
-        return spots.where(np.hypot(spots.xs - places[:, 0], spots.ys - places[:, 1]) <= BLOCKS_WITHIN_M)
+        return rows_of(spots, np.hypot(spots.xs - places[:, 0], spots.ys - places[:, 1]) <= BLOCKS_WITHIN_M)
 
     def _cell(self, places: Floats) -> Indexes:
         return np.floor((places - self.centre) / SPACING_M + 0.5).astype(np.int64)

@@ -13,6 +13,7 @@ from compiler.terrain import Terrain
 from compiler.traits import planned_level_m, planned_list
 from compiler.waters import Lake, River, Water
 from planner.noise import Floats
+from world_record.catalogue import KINDS
 from world_record.features import WorldObject
 
 FREEBOARD_M = 0.5
@@ -51,7 +52,7 @@ def measure_deck(item: WorldObject, beneath: Beneath) -> Deck:
 
 
 def _river(river: WorldObject, beneath: Beneath) -> River:
-    half_m, depth_m = max(river.size("width") / 2, LEAST_RIVER_HALF_M), river.size("depth")
+    half_m, depth_m = max(river.size("width") / 2, LEAST_RIVER_HALF_M), _depth_m(river)
     color = river.attributes.get("color")
     if levels := planned_list(river, "levels"):
         widths = planned_list(river, "widths")
@@ -69,7 +70,11 @@ def _lake(lake: WorldObject, beneath: Beneath) -> Lake:
     blob, level_m = Blob.of(lake), planned_level_m(lake)
     if level_m is None:
         level_m = float(np.percentile(_highest_level_m(beneath(), blob.outline()), LAKE_RIM_PERCENTILE))
-    return Lake(blob, level_m, lake.size("depth"), lake.attributes.get("color"))
+    return Lake(blob, level_m, _depth_m(lake), lake.attributes.get("color"))
+
+
+def _depth_m(water: WorldObject) -> float:
+    return water.size("depth") or KINDS["river"].depth
 
 
 def _highest_level_m(terrain: Terrain, places: Floats) -> Floats:

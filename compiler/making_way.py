@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from compiler.outlines import Obstacles, footprints
-from compiler.traits import WOOD_KINDS, is_greenery, is_overhead, precedence, radius_of
+from compiler.traits import AREA_KINDS, is_greenery, is_overhead, precedence, radius_of
 from world_record.catalogue import KINDS
 from world_record.features import WorldObject
-from world_record.reach import SETTLEMENT_KINDS, WATER_KINDS
+from world_record.reach import SETTLEMENT_KINDS, is_deck, is_road, is_water
 
 CLEARANCE_M = 0.4
 LONGEST_PROBE_M = 22
@@ -35,21 +35,21 @@ def standing(generated: Sequence[WorldObject], others: Sequence[WorldObject]) ->
 
 def _takes_ground(item: WorldObject) -> bool:
     if item.family == "area":
-        return item.kind in WOOD_KINDS or item.kind in SETTLEMENT_KINDS or item.kind in ("field", "lake", "pit")
+        return item.kind in AREA_KINDS or item.kind == "pit" or is_water(item)
     return item.family != "creature" and not is_overhead(item)
 
 
 def _displaces(obstacle: WorldObject, item: WorldObject, home: WorldObject | None) -> bool:
     if item.parent is not None and item.parent in (obstacle.parent, obstacle.id):
         return False
-    if obstacle.kind in WATER_KINDS or obstacle.kind == "pit":
+    if is_water(obstacle) or obstacle.kind == "pit":
         return True
     if obstacle.family == "area":
         # A park or a field is cut out of a town, but a wood planted over all of it leaves the houses standing.
         fits = obstacle.kind in SETTLEMENT_KINDS or (home is not None and radius_of(obstacle) < radius_of(home))
         return fits and obstacle.parent is None and (home is None or precedence(obstacle) > precedence(home))
     if obstacle.family == "line":
-        passable = obstacle.kind in ("road", "bridge", "dock")
+        passable = is_road(obstacle) or is_deck(obstacle)
         return not (passable and (item.family == "creature" or not KINDS[item.kind].solid))
     if item.family == "creature" or is_greenery(item):
         return KINDS[obstacle.kind].solid and not (obstacle.origin and is_greenery(obstacle))

@@ -12,6 +12,7 @@ from compiler.traits import WOOD_KINDS, extent_m, heading_of, radius_of
 from planner.noise import Floats, Mask
 from world_record.features import WorldObject
 from world_record.geometry import Box
+from world_record.reach import is_water
 
 Geometries = NDArray[Any]
 _CORNERS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) / 2
@@ -76,6 +77,6 @@ def _distance_m(item: WorldObject, box: Box) -> float:
 def _core(item: WorldObject) -> tuple[Any, float]:
     if item.path:
         return shapely.linestrings(item.path), item.size("width") / 2
-    if item.kind == "lake" or item.kind in WOOD_KINDS:
+    if is_water(item) or item.kind in WOOD_KINDS:
         return shapely.polygons(Blob.of(item).outline()), 0.0
     return shapely.points(item.at), radius_of(item)

@@ -18,6 +18,7 @@ from planner.chance import derive
 from planner.noise import Mask
 from world_record.features import WorldObject
 from world_record.geometry import Box, Point
+from world_record.reach import is_road, is_water
 
 CLEARANCE_M = 2.2
 """From roads, buildings, walls and water."""
@@ -101,6 +102,6 @@ def _is_fertile(ground: Surface) -> Mask:
 def _taken(scene: Scene) -> Bars:
     """A generated plant displaces no other even when pinned, so editing one leaves its neighbours as they are."""
     placed = [item for item in scene.things if item.family == "placed" and not (item.origin and is_greenery(item))]
-    lines = [item for item in scene.things if item.family == "line" and item.kind not in ("river", "road")]
+    lines = [item for item in scene.things if item.family == "line" and not (is_water(item) or is_road(item))]
     on_the_ground = Bars.under([item for item in placed if not is_overhead(item)])
     return Bars.joined([on_the_ground, Bars.of_lines(lines), scene.terrain.road_bars])

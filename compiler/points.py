@@ -1,16 +1,17 @@
 """The points at which the ground is asked for: a tile's grid, a map's pixels or any scattered few."""
 
 from collections.abc import Sequence
-from typing import Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from planner.noise import Floats
+from planner.noise import Floats, Mask
 from world_record.geometry import Box, Point
 
 Indexes = NDArray[np.int64]
 Codes = NDArray[np.uint8]
+Table = TypeVar("Table", bound=tuple[Any, ...])
 
 
 class Points:
@@ -43,3 +44,8 @@ class Points:
         band = slice(self._sorted_ys.searchsorted(box.y0), self._sorted_ys.searchsorted(box.y1, "right"))
         xs = self._sorted_xs[band]
         return self._south_to_north[band][(xs >= box.x0) & (xs <= box.x1)]
+
+
+def rows_of(table: Table, chosen: Mask | Indexes | slice) -> Table:
+    """Some rows of a named tuple of equally long arrays."""
+    return type(table)(*(column[chosen] for column in table))

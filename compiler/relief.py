@@ -4,11 +4,11 @@ It has no detail finer than the lattice, and reading it at every metre would cos
 """
 
 import math
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numba import njit
+from propcache.api import cached_property
 
 from compiler.points import Codes, Indexes, Points
 from planner.noise import Floats
@@ -63,7 +63,7 @@ class Relief:
         return Natural(land.height_m.copy(), land.tree_cover.copy(), land.moisture, land.biome.copy())
 
 
-@njit(cache=True, nogil=True)  # type: ignore[untyped-decorator]
+@njit(cache=True, nogil=True)
 def _between_nodes(
     nodes: Floats, biomes: Codes, first: Indexes, to_east: int, to_north: int, east: Floats, north: Floats
 ) -> tuple[Floats, Codes]:

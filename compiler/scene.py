@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
+from propcache.api import cached_property  # before Python 3.12, functools' makes all threads queue for one lock
 
 from compiler.making_way import standing
 from compiler.points import Points
@@ -13,24 +13,24 @@ from compiler.relief import Relief
 from compiler.sources import Sources, fingerprint
 from compiler.surface import SEA_LEVEL_M
 from compiler.terrain import Terrain
-from compiler.traits import WOOD_KINDS, is_building, precedence
+from compiler.traits import AREA_KINDS, is_building, precedence
+from world_record.catalogue import KINDS
 from world_record.features import Feature, FeatureType, Stroke, WorldObject, in_rank_order
 from world_record.geometry import REGION_M, Box
 from world_record.reach import (
     BLEND_M,
-    DECK_KINDS,
     SETTLEMENT_KINDS,
-    WATER_KINDS,
     hull,
     is_creature,
+    is_deck,
     is_landform,
+    is_road,
+    is_water,
     origin_of,
     reach,
     takes_its_level_from_the_ground,
 )
 
-AREA_KINDS = WOOD_KINDS | SETTLEMENT_KINDS | {"field"}
-"""The areas that have a ground cover."""
 STORED_TYPES: tuple[FeatureType, ...] = ("object", "removal", "stroke")
 CELL_MARGIN_M = 3
 """Holds the cell round a point, and the plants that can block it."""
@@ -77,7 +77,8 @@ class Scene:
         """A digest of the scene's inputs: equal keys, equal scenes, in any world and at any version."""
         footings = [self.sources.footing(item) for item in self._made if takes_its_level_from_the_ground(item)]
         plans = self.sources.planner.key(self.box.grown(BLEND_M))
-        return fingerprint(self.stored, self.windows, plans, footings, sorted(self.replaced))
+        kinds = [KINDS[kind] for kind in sorted({item.kind for item in self._made})]  # a team may redefine its own
+        return fingerprint(self.stored, self.windows, plans, footings, sorted(self.replaced), kinds)
 
     @cached_property
     def replaced(self) -> set[str]:
@@ -117,10 +118,10 @@ class Scene:
             self._relief,
             self.box,
             landforms=self._landforms,
-            roads=[item for item in things if item.kind == "road"],
+            roads=[item for item in things if is_road(item)],
             buildings=[item for item in things if is_building(item)],
-            waters=[self.sources.water(item) for item in things if item.kind in WATER_KINDS],
-            decks=[self.sources.deck(item) for item in things if item.kind in DECK_KINDS],
+            waters=[self.sources.water(item) for item in things if is_water(item)],
+            decks=[self.sources.deck(item) for item in things if is_deck(item)],
             areas=sorted((item for item in things if item.kind in AREA_KINDS), key=precedence),
         )
 

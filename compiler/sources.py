@@ -17,9 +17,11 @@ from world_record.geometry import REGION_M, Box
 from world_record.reach import (
     BLEND_M,
     SETTLEMENT_KINDS,
-    WATER_KINDS,
     bounds,
+    is_deck,
     is_landform,
+    is_road,
+    is_water,
     origin_of,
     outline_boxes,
     stands_as_generated,
@@ -89,15 +91,15 @@ class Sources:
             # Rivers are known without planning every region that a long line passes through.
             planned = self.planned(outline_boxes(item, BLEND_M), ["river"])
         else:
-            planned = self.planned([box], WATER_KINDS | {"road"} if item.kind == "bridge" else WATER_KINDS)
+            planned = self.planned([box], ["river", "lake", "road"] if is_deck(item) else ["river", "lake"])
         things = {thing.id: thing for thing in (*planned, *stored) if isinstance(thing, WorldObject)}
         others = in_rank_order(thing for thing in things.values() if thing.id != item.id)
         return Terrain(
             Relief(self.planner, bounds(item) if item.kind in SETTLEMENT_KINDS else None),
             box,
             landforms=self.landforms(stored),
-            roads=[road for road in others if road.kind == "road"],
-            waters=[self.water(water) for water in others if water.kind in WATER_KINDS],
+            roads=[road for road in others if is_road(road)],
+            waters=[self.water(water) for water in others if is_water(water)],
         )
 
     def _above_the_plan(self, landform: WorldObject | Stroke) -> WorldObject | Stroke | None:

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
+from propcache.api import cached_property
 
 from compiler.bars import X0, X1, Y0, Y1, Bars
-from compiler.cover import cover_areas, surface_roads
+from compiler.cover import cover_areas, green_banks, surface_roads
 from compiler.earthworks import SHOULDER_M, Deck, bed_roads, join_decks, level_floors
 from compiler.landforms import shape_landforms
 from compiler.points import Points
@@ -52,6 +52,7 @@ class Terrain:
         bed_roads(ground, self._graded_beds)
         carve_waters(ground, self.waters)
         join_decks(ground, self.decks)
+        green_banks(ground)
         cover_areas(ground, self.areas)
         surface_roads(ground, self.road_bars)
         return ground

@@ -83,7 +83,7 @@ def _corners(grid: Floats) -> Floats:
 
 
 def _millimetres(metres: Floats) -> bytes:
-    return np.rint(metres * 10**DECIMALS).astype("<i4").tobytes()
+    return bytes(np.rint(metres * 10**DECIMALS).astype("<i4"))
 
 
 def _digest(contents: Contents, *layers: bytes) -> str:

@@ -5,10 +5,12 @@ import math
 from planner.chance import derive
 from world_record.catalogue import KINDS
 from world_record.features import WorldObject
-from world_record.reach import stands_as_generated
+from world_record.reach import SETTLEMENT_KINDS, stands_as_generated
 
 ROUND_SHAPES = frozenset({"turret", "mill", "well", "fire", "crown", "blossom", "stone", "dome", "drum", "cone"})
 WOOD_KINDS = frozenset({"forest", "park"})
+AREA_KINDS = WOOD_KINDS | SETTLEMENT_KINDS | {"field"}
+"""The areas that have a ground cover."""
 HEADROOM_M = 2
 WIDEST_GATEWAY_M = 24
 

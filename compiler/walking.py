@@ -3,6 +3,7 @@
 import heapq
 import math
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +24,7 @@ GREED = 1.4
 
 Part = tuple[Cell, int]
 """A tile, and the number of one connected part of its walkable cells."""
-_BORDERS = {
+_BORDERS: dict[Cell, tuple[Any, Any]] = {
     (1, 0): (np.s_[:, -1], np.s_[:, 0]),
     (-1, 0): (np.s_[:, 0], np.s_[:, -1]),
     (0, 1): (np.s_[-1], np.s_[0]),

@@ -8,7 +8,7 @@ import numpy as np
 
 from compiler.bars import Bars
 from compiler.blobs import Blob
-from compiler.points import Indexes, Points
+from compiler.points import Indexes, Points, rows_of
 from compiler.surface import SEA_LEVEL_M, Cover, Surface
 from planner.noise import Floats, ramp
 
@@ -77,7 +77,7 @@ def carve_waters(ground: Surface, waters: Sequence[Water]) -> None:
     ground.level_m[(ground.height_m < SEA_LEVEL_M) & (ground.cover != Cover.EARTH)] = SEA_LEVEL_M
     centrality = np.full(len(ground.points), -1.0)
     for reach in reaches:
-        _fill(ground, Reach(*(values[reach.gap_m < 0] for values in reach)), centrality)
+        _fill(ground, rows_of(reach, reach.gap_m < 0), centrality)
 
 
 def _cut_banks(ground: Surface, reach: Reach) -> None:

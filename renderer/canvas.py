@@ -65,11 +65,11 @@ class Canvas:
         return self._ground.resize((self._size, self._size), Image.Resampling.LANCZOS)
 
     def _corners(self, places: Floats) -> list[float]:
-        return list((self.frame.pixels(places) - 0.01).ravel().tolist() * (2 if len(places) == 1 else 1))
+        return list(self.frame.pixels(places).ravel().tolist())
 
 
 def shadow_shift(height_m: float) -> Floats:
-    return -SUN * min(height_m * SHADOW_LENGTH, LONGEST_SHADOW_M)
+    return np.asarray(-SUN * min(height_m * SHADOW_LENGTH, LONGEST_SHADOW_M))
 
 
 def circle(centre: Floats | Point, radius_m: float) -> Floats:

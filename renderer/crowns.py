@@ -8,7 +8,7 @@ from PIL import Image
 
 from compiler.flora import Plant
 from planner.chance import between
-from planner.noise import Floats
+from planner.noise import Floats, noise
 from renderer.canvas import Canvas
 from renderer.frame import SUN
 from renderer.palette import Color, foliage_of, lit
@@ -17,6 +17,7 @@ from world_record.catalogue import KINDS
 VARIANTS = 6
 FINEST = 192
 """Pixels across; a larger crown is this one enlarged."""
+LEAFINESS = 0.09
 FORMS = {"pine": "conifer", "spruce": "conifer", "fir": "conifer", "palm": "palm", "cactus": "stone"}
 _LOBES = {"crown": ((1, 0.0, 0.5), (6, 0.42, 0.36), (11, 0.71, 0.27)), "stone": ((1, 0.0, 0.7), (4, 0.35, 0.6))}
 """Rings of lobes: how many, how far out and how large."""
@@ -59,6 +60,9 @@ def _shading(form: str, variant: int, across: int) -> tuple[Floats, Floats]:
     """The light on each pixel times its opacity, and the opacity."""
     east, north = np.meshgrid(np.linspace(-1, 1, across), np.linspace(1, -1, across))
     heights = _lobed(form, variant, east, north) if form in _LOBES else _starred(form, variant, east, north)
+    if across == FINEST:
+        leaves = noise(variant, east.ravel(), north.ravel(), 0.13, 2).reshape(east.shape)
+        heights = np.where(heights > 0, np.maximum(heights + LEAFINESS * leaves, 0.01), 0)
     southward, eastward = np.gradient(heights, 2 / across)
     sunward = np.tanh(0.8 * (SUN[1] * southward - SUN[0] * eastward))
     light = 0.74 + 0.34 * heights / heights.max() + 0.17 * sunward + 0.16 * (SUN[0] * east + SUN[1] * north)

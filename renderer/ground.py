@@ -8,11 +8,11 @@ from scipy import ndimage
 
 from compiler.bars import Bars
 from compiler.fields import Parcels, Patchwork
-from compiler.points import Indexes
+from compiler.points import Indexes, Points, rows_of
 from compiler.surface import NO_AREA, Cover
 from compiler.terrain import Terrain
 from compiler.waters import Lake
-from planner.climate import BIOME_CODES
+from planner.climate import BIOME_CODES, BIOMES
 from planner.noise import Floats, Mask, noise, ramp
 from renderer import palette
 from renderer.frame import SUN, Frame
@@ -27,6 +27,7 @@ FURROW_M = 1.7
 THINNEST_RIVER, THINNEST_ROAD = 1.3, 1.4
 """In pixels: both stay in sight however wide the map."""
 GRAIN_SEED = 7
+_LUSHNESS = np.array([{"snow": 0, "desert": 0.15, "beach": 0.15, "rock": 0.3}.get(biome, 1) for biome in BIOMES])
 _CROPS = palette.table(*palette.CROPS.values())
 
 
@@ -50,7 +51,7 @@ class _Painter:
         self.points = frame.points()
         self.ground = terrain.sample(self.points)
         self.colors: Colors = palette.GROUND[self.ground.biome]
-        self.grain = self._noise(max(3.5 * self.pixel_m, 0.22), 2, 0.8)
+        self.grain = self._noise(max(3.5 * self.pixel_m, 0.4), 2, 0.8 if self.pixel_m > 0.1 else 0.3)
         self.slopes = self._land_slopes(frame)
 
     def biomes(self) -> None:
@@ -59,8 +60,9 @@ class _Painter:
         self.colors = ndimage.gaussian_filter(grid, (blend, blend, 0), truncate=2.5).reshape(-1, 3)
         # Dry ground and broad patches of it lean to yellow, and wet ground to a deeper green.
         patches = self._noise(max(46, 22 * self.pixel_m), 4, 0.6)
-        dryness = (0.9 * (0.53 - self.ground.moisture) + 0.55 * patches) * (self.ground.biome != BIOME_CODES["snow"])
-        self.colors += np.clip(dryness, -0.45, 0.45)[:, None].astype(np.float32) * np.array([38, 14, 10], np.float32)
+        dryness = (0.9 * (0.53 - self.ground.moisture) + 0.55 * patches) * _LUSHNESS[self.ground.biome]
+        self.colors += np.clip(dryness, -0.45, 0.45)[:, None].astype(np.float32) * palette.PARCHED
+        self._dunes_and_bogs()
         self._light(1 + 0.045 * self.grain + 0.04 * self._noise(max(3.5, 8 * self.pixel_m), 2, 0.6))
 
     def fields(self) -> None:
@@ -102,25 +104,28 @@ class _Painter:
         for (color, paved), near in nears.items():
             grain = self.grain[near.points]
             ruts = np.exp(-(((near.gap_m / near.half_m + 0.55) / 0.16) ** 2)) * (self.pixel_m < 0.4)
-            light = glare + (0.2 * grain if paved else 0.08 * grain - 0.06 * ruts)
+            joints = np.exp(-((grain / 0.07) ** 2)) * (self.pixel_m < 0.1)
+            light = glare + (0.12 * grain - 0.16 * joints if paved else 0.08 * grain - 0.06 * ruts)
             self._mix(near.points, np.outer(light, color), self._inside(near.gap_m + 0.3 * grain * (not paved)))
 
     def hill_shade(self) -> None:
         """Relief is heightened as the map widens, or the gentle land between mountains would look flat."""
         east, north = self.slopes * np.interp(self.pixel_m, [0.2, 1, 4, 30, 200], [1.3, 2.2, 2.9, 3.3, 6])
         sunlight = (1 - SUN[0] * east - SUN[1] * north) / np.sqrt(1 + east**2 + north**2)
-        shade = np.tanh(0.9 * (sunlight - 1))[:, None].astype(np.float32)
+        glow = np.where(self.ground.biome == BIOME_CODES["snow"], 0.55, 1)  # snow is bright even in the shade
+        shade = (glow * np.tanh(0.9 * (sunlight - 1)))[:, None].astype(np.float32)
         warm, cool = np.array([0.58, 0.47, 0.5], np.float32), np.array([0.56, 0.50, 0.36], np.float32)
         self.colors *= 1 + shade * np.where(shade > 0, warm, cool)
 
     def water(self) -> None:
         ground = self.ground
         depth_m = np.maximum(ground.level_m - ground.height_m, 0)
+        self._out_to_sea(depth_m)
         shore_m, tints = self._shores()
         self._mix_all(palette.SHORE, 0.6 * ramp(shore_m + 1.2 * self.grain, 2.0, 0.2) * (self.pixel_m < 3))
         near = np.flatnonzero(shore_m < self.pixel_m)
         # A river thinner than a pixel falls between the samples of its depth.
-        depth_m = np.maximum(depth_m[near], np.minimum(0.3 * self.pixel_m, 2.2) * np.isfinite(ground.shore_m[near]))
+        depth_m = np.maximum(depth_m[near], min(0.3 * self.pixel_m, 2.2) * (ground.level_m[near] != 0))
         colors = palette.SHALLOWS + (palette.MID_WATER - palette.SHALLOWS) * (1 - np.exp(-depth_m / 1.7))[:, None]
         colors += (palette.DEEPS - palette.MID_WATER) * (1 - np.exp(-depth_m / 17))[:, None]
         ripples = noise(GRAIN_SEED, self.points.xs[near], 2.6 * self.points.ys[near], max(3, 9 * self.pixel_m), 2)
@@ -144,12 +149,11 @@ class _Painter:
                 points, gap_m, half_m, _ = water.bars.near(self.points, 2 + 2 * self.pixel_m)
                 gap_m = gap_m - np.maximum(THINNEST_RIVER * self.pixel_m / 2 - 0.6 * half_m, 0) * (self.pixel_m > 2)
             shore_m[points] = np.minimum(shore_m[points], gap_m)
-            ground.shore_m[points] = np.minimum(ground.shore_m[points], gap_m)
             tints += [(points[gap_m < self.pixel_m], palette.rgb(water.color))] if water.color else []
         return shore_m, tints
 
     def _parcels(self, parcels: Parcels, area: int, field: WorldObject | None) -> None:
-        parcels = Parcels(*(values[self.ground.area[parcels.points] == area] for values in parcels))
+        parcels = rows_of(parcels, self.ground.area[parcels.points] == area)
         given = field.attributes if field else {}
         colors = _CROPS[(parcels.lot * len(_CROPS)).astype(np.int64)]
         if crop := palette.CROPS.get(str(given.get("crop"))):
@@ -166,6 +170,22 @@ class _Painter:
         self._mix(parcels.points, palette.HEDGE, 0.6 * hedged)
         self._mix(parcels.points, colors * light[:, None], self._inside(0.5 * self.pixel_m - parcels.inset_m) * sown)
 
+    def _dunes_and_bogs(self) -> None:
+        sand, bog = (np.flatnonzero(self.ground.biome == BIOME_CODES[biome]) for biome in ("desert", "swamp"))
+        xs, ys, scale_m = self.points.xs, self.points.ys, max(26, 7 * self.pixel_m)
+        drift = 2.2 * noise(GRAIN_SEED, xs[sand], ys[sand], 4 * scale_m, 2)
+        dunes = ((xs[sand] - 0.5 * ys[sand]) / scale_m + drift) % 1
+        self.colors[sand] *= (
+            1 + 0.05 * ramp(np.abs(drift), 0.1, 0.7) * (ramp(dunes, 0, 0.8) - ramp(dunes, 0.8, 1) - 0.6)
+        )[:, None]
+        self._mix(bog, palette.BOG, 0.55 * ramp(noise(GRAIN_SEED, xs[bog], ys[bog], scale_m / 2, 3), 0.08, 0.2))
+
+    def _out_to_sea(self, depth_m: Floats) -> None:
+        """A river's channel runs on under the sea, where it would show as a dark tongue."""
+        mouths = np.flatnonzero((self.ground.level_m == 0) & (self.ground.shore_m < 0))
+        sea_m = -self.terrain.bedrock(Points(self.points.xs[mouths], self.points.ys[mouths], self.pixel_m)).height_m
+        depth_m[mouths] += (np.maximum(sea_m, 0) - depth_m[mouths]) * ramp(sea_m, -0.3, 0.5)
+
     def _land_slopes(self, frame: Frame) -> Floats:
         """A close view is shaded from a grid no finer than a tile's, and so shows no detail that the tiles lack."""
         size = round(frame.span_m / FINEST_SHADING_M)
@@ -176,7 +196,7 @@ class _Painter:
         heights = ndimage.gaussian_filter(np.maximum(ground.height_m, ground.level_m).reshape(coarse.size, -1), 0.9)
         inner, size_px = (4, 4, coarse.size - 4, coarse.size - 4), (self.size, self.size)
         slopes = (Image.fromarray(slope.astype(np.float32)) for slope in np.gradient(heights, coarse.pixel_m)[::-1])
-        return np.array([np.ravel(slope.resize(size_px, Image.Resampling.BICUBIC, inner)) for slope in slopes])
+        return np.array([slope.resize(size_px, Image.Resampling.BICUBIC, inner) for slope in slopes]).reshape(2, -1)
 
     def _noise(self, wavelength_m: float, octaves: int, gain: float) -> Floats:
         return noise(GRAIN_SEED, self.points.xs, self.points.ys, wavelength_m, octaves, gain)

@@ -41,7 +41,7 @@ HAND_MADE, BUILDING, CREATURE = Style(0.95, INK, 40), Style(0.85, INK, 0.6), Sty
 def draw_labels(image: Image.Image, frame: Frame, things: Iterable[WorldObject]) -> None:
     """The most important first; a label that would overlap another or the edge is left out."""
     pen, text_size = ImageDraw.Draw(image), max(11.0, frame.size / 62)
-    taken, written = [_draw_scale_bar(pen, frame, text_size)], set()
+    taken, written = [_draw_scale_bar(pen, frame, text_size)], set[str]()
     for item in sorted((item for item in things if item.name), key=_importance):
         style, text = _style(item), " ".join((item.name or "").split())[:LONGEST_LABEL]
         if frame.pixel_m > style.widest_pixel_m or text in written or len(written) > frame.size**2 / PIXELS_A_LABEL:
@@ -66,7 +66,7 @@ def _importance(item: WorldObject) -> tuple[bool, int, float]:
 
 
 def _place(item: WorldObject, frame: Frame, text_size: float) -> Point:
-    """On a wood or a lake, above a settlement or a building, and on the part of a line nearest the map's middle."""
+    """On a wood or a lake, above a settlement or a building, and on a part of a line that is well inside the map."""
     at = min([item.at, *(item.path or ())], key=lambda point: abs(math.dist(point, frame.centre) - frame.span_m / 4))
     column, row = frame.pixels(at).tolist()
     if item.family == "area" and item.kind not in SETTLEMENT_KINDS and radius_of(item) > 3 * text_size * frame.pixel_m:

@@ -23,7 +23,7 @@ def table(*colors: str) -> Colors:
 
 
 BIOME_GROUND: dict[Biome, str] = {
-    "grassland": "#9db870", "forest": "#8aa963", "desert": "#e2c890", "swamp": "#74915f", "snow": "#eef2f5",
+    "grassland": "#9db870", "forest": "#8aa963", "desert": "#e3cb98", "swamp": "#74915f", "snow": "#eef2f5",
     "beach": "#e8d9a8", "rock": "#a19b8e", "farmland": "#9db563", "savanna": "#c4bb70", "taiga": "#86a273",
     "tundra": "#adb293", "jungle": "#68a050",
 }  # fmt: skip
@@ -32,6 +32,9 @@ GROUND = table(*(BIOME_GROUND[biome] for biome in BIOMES))
 CANOPY = table(*(BIOME_CANOPY.get(biome, "#557f48") for biome in BIOMES))
 CLIFF, EARTH, YARD, SHORE, FOAM, HEDGE = table("#968c7d", "#8c6d4b", "#b9ab7e", "#cfc596", "#e3f1ee", "#5c8242")
 SHALLOWS, MID_WATER, DEEPS = table("#86c3c4", "#4f98b8", "#2c5f8e")
+BOG = table("#4f7462")[0]
+PARCHED = np.array([38, 14, 10], np.float32)
+"""What dryness adds to green ground."""
 SHADOW = rgb("#16242e")
 INK, PAPER, WATER_INK, WOOD_INK = (rgb(color) for color in ("#2b2620", "#f8f3e3", "#1d4a6b", "#23421f"))
 

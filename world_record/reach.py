@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable
 
-from world_record.catalogue import KINDS
+from world_record.catalogue import KINDS, Family, Shape
 from world_record.edits import LevelGround
 from world_record.features import (
     Change,
@@ -24,8 +24,6 @@ LEVEL_BLEND_M = 16
 """How far outside its circle levelled ground takes to meet the land."""
 
 LANDFORM_KINDS = frozenset({"hill", "mountain", "pit"})
-WATER_KINDS = frozenset({"river", "lake"})
-DECK_KINDS = frozenset({"bridge", "dock"})
 SETTLEMENT_KINDS = frozenset({"village", "town"})
 
 
@@ -92,33 +90,46 @@ def is_landform(feature: Feature) -> bool:
     return isinstance(feature, Stroke) or (isinstance(feature, WorldObject) and feature.kind in LANDFORM_KINDS)
 
 
+def is_water(feature: Feature) -> bool:
+    return _looks_like(feature, "water", "line") or _looks_like(feature, "water", "area")
+
+
+def is_deck(feature: Feature) -> bool:
+    return _looks_like(feature, "deck", "line")
+
+
+def is_road(feature: Feature) -> bool:
+    return _looks_like(feature, "track", "line")
+
+
 def takes_its_level_from_the_ground(feature: Feature) -> bool:
     """A change under one end of such an object can alter all of it. BLEND_M covers that for a small building."""
     if not isinstance(feature, WorldObject):
         return False
     if "building" in KINDS[feature.kind].groups:
         return math.hypot(feature.size("width"), feature.size("length")) > 1.5 * BLEND_M
-    return feature.kind in WATER_KINDS or feature.kind in DECK_KINDS or feature.kind in SETTLEMENT_KINDS
+    return is_water(feature) or is_deck(feature) or feature.kind in SETTLEMENT_KINDS
+
+
+def _looks_like(feature: Feature, shape: Shape, family: Family) -> bool:
+    """A kind acts as it looks, so that a team's own canal holds water and its gangway can be walked."""
+    return isinstance(feature, WorldObject) and KINDS[feature.kind].look.shape == shape and feature.family == family
 
 
 def _margin_m(item: WorldObject) -> float:
     return 0 if is_creature(item) else BLEND_M
 
 
-def _is_water(feature: Feature) -> bool:
-    return isinstance(feature, WorldObject) and feature.kind in WATER_KINDS
-
-
 def _rests_on(upper: Feature, lower: Feature) -> bool:
     if not (isinstance(upper, WorldObject) and takes_its_level_from_the_ground(upper)):
         return False
     # Water and streets keep to the ground that they were made on; decks and floors follow it as it changes.
-    if upper.kind in WATER_KINDS:
+    if is_water(upper):
         bears = is_landform(lower) and lower.rank < upper.rank
     elif upper.kind in SETTLEMENT_KINDS:
-        bears = (is_landform(lower) or _is_water(lower)) and lower.rank < upper.rank
+        bears = (is_landform(lower) or is_water(lower)) and lower.rank < upper.rank
     else:
-        bears = is_landform(lower) or (upper.kind in DECK_KINDS and _is_water(lower))
+        bears = is_landform(lower) or (is_deck(upper) and is_water(lower))
     return (bears or isinstance(lower, Intent)) and _meet(upper, lower)
 
 
@@ -129,7 +140,7 @@ def _beneath(upper: Feature, source: FeatureSource) -> list[Feature]:
 
 
 def _resting_on(lower: Feature, source: FeatureSource) -> list[Feature]:
-    if not (is_landform(lower) or _is_water(lower) or isinstance(lower, Intent)):
+    if not (is_landform(lower) or is_water(lower) or isinstance(lower, Intent)):
         return []
     return [upper for upper in source.touching(hull(reach(lower)), ["object"]) if _rests_on(upper, lower)]
 

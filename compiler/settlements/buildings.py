@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from compiler.points import Indexes
+from compiler.points import Indexes, rows_of
 from compiler.settlements.plots import Frontage, Plots, Room, facing
 from compiler.settlements.site import Site, toward
 from planner.chance import derive, pick
@@ -17,6 +17,8 @@ from world_record.features import WorldObject
 CHURCH_FROM_M, TAVERN_FROM_M = 40, 30
 """The radius from which a settlement has one."""
 FIELD_SHARE, LARGEST_FIELD_M, LARGEST_GARDEN_M = 0.24, 26, 13
+CENTRAL_PLOTS = 240
+"""How many of the plots nearest to the square are tried for the church and the tavern."""
 GOLDEN_ANGLE = 137.508
 TAVERN_MOODS = ("Golden", "Drowsy", "Crooked", "Jolly", "Silver", "Wandering", "Old", "Laughing", "Red", "Hungry")
 TAVERN_SIGNS = ("Goose", "Stag", "Kettle", "Plough", "Otter", "Lantern", "Badger", "Anchor", "Fiddle", "Heron")
@@ -28,13 +30,13 @@ def civic_members(site: Site, room: Room, front: Frontage) -> Iterator[WorldObje
         yield site.placed("well", "well", np.zeros(2))
     saint = person_name(site.seed, "saint").split()[0]
     inn = f"The {pick(TAVERN_MOODS, site.seed, 'mood')} {pick(TAVERN_SIGNS, site.seed, 'sign')}"
-    central = Frontage(*(values[:240] for values in front))
+    central = rows_of(front, slice(CENTRAL_PLOTS))
     for kind, name, from_m in (("church", f"St {saint}'s", CHURCH_FROM_M), ("tavern", inn, TAVERN_FROM_M)):
         if site.radius_m >= from_m:
             plots = facing(central, KINDS[kind].width, KINDS[kind].length, 2.0)
             for index in room.take(plots, gap_m=2.5, most=1):
                 yield site.placed(kind, kind, plots.centres[index], name, heading=plots.headings[index], **_style(site))
-    stalls = facing(Frontage(*(values[front.on_square] for values in front)), 3.0, 2.0, 1.1)
+    stalls = facing(rows_of(front, front.on_square), 3.0, 2.0, 1.1)
     count = (2 if site.is_town else 0) + (2 if site.trade == "market" else 0)
     for number, index in enumerate(room.take(stalls, gap_m=1.2, most=count)):
         yield site.placed(f"stall-{number}", "stall", stalls.centres[index], heading=stalls.headings[index])
@@ -44,11 +46,11 @@ def house_members(site: Site, room: Room, front: Frontage) -> Iterator[WorldObje
     """Houses stand shoulder to shoulder in a town, and thin out towards a village's edge."""
     outward = np.hypot(*front.kerbs.T) / site.radius_m
     wanted = _rolls(site, "built", front.keys) < site.density * (1 - (0.3 if site.is_town else 0.6) * outward)
-    front = Frontage(*(values[wanted] for values in front))
+    front = rows_of(front, wanted)
     wide, deep, back = (_rolls(site, name, front.keys) for name in ("wide", "deep", "back"))
     is_barn = (_rolls(site, "barn", front.keys) < 0.2) & (outward[wanted] > 0.55) & (not site.is_town)
-    widths_m = np.round(np.where(is_barn, 8, 5.8 + 3.6 * wide), 1)
-    lengths_m = np.round(np.where(is_barn, 12, 6.4 + 3.2 * deep), 1)
+    widths_m = np.where(is_barn, 8, np.round(5.8 + 3.6 * wide, 1))
+    lengths_m = np.where(is_barn, 12, np.round(6.4 + 3.2 * deep, 1))
     plots = facing(front, widths_m, lengths_m, 1.8 + (0.5 if site.is_town else 2.2) * back)
     for index in room.take(plots, gap_m=2.1 if site.is_town else 3.0):
         kind, key = "barn" if is_barn[index] else "house", int(front.keys[index])
@@ -75,10 +77,15 @@ def field_members(site: Site, room: Room) -> Iterator[WorldObject]:
 
 def garden_members(site: Site, room: Room) -> Iterator[WorldObject]:
     count = min(int(site.radius_m**2 / 60), 900)
-    steps = np.arange(count)
+    steps: Indexes = np.arange(count)
     distances_m = site.radius_m * np.sqrt(0.06 + 0.94 * _rolls(site, "garden", steps))
     crowns_m = np.round(3.8 + 2.6 * _rolls(site, "crown", steps), 1)
-    plots = Plots(toward(steps * GOLDEN_ANGLE, distances_m), np.zeros(count), 0.7 * crowns_m, 0.7 * crowns_m)
+    plots = Plots(
+        toward(np.multiply(steps, GOLDEN_ANGLE, dtype=float), distances_m),
+        np.zeros(count),
+        0.7 * crowns_m,
+        0.7 * crowns_m,
+    )
     for index in room.take(plots, gap_m=1.0).tolist():
         species, crown_m = pick(GARDEN_TREES, site.seed, "garden", index), crowns_m[index]
         yield site.placed(

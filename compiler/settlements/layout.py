@@ -32,7 +32,7 @@ class Layout:
         """The members that can change anything in the box."""
         west, south, east, north = self._reaches.T
         near = (west <= box.x1) & (east >= box.x0) & (south <= box.y1) & (north >= box.y0)
-        return [self._in_order[index] for index in np.flatnonzero(near)]
+        return [self._in_order[index] for index in np.flatnonzero(near).tolist()]
 
 
 def _reach(member: WorldObject) -> Box:

@@ -8,11 +8,13 @@ import shapely
 
 from compiler.bars import directions, subdivided
 from compiler.outlines import Geometries, oblongs
-from compiler.points import Indexes
+from compiler.points import Indexes, rows_of
 from compiler.settlements.site import Site, heading_along
 from compiler.settlements.streets import Street
 from planner.noise import Floats, Mask
 
+KEYS_A_KERB = 10_000
+SQUARE_STEP_M = 1.5
 STREET_CLEARANCE_M = 0.9
 WATER_CLEARANCE_M = 4
 LOWEST_GROUND_M = 0.4
@@ -40,15 +42,12 @@ class Plots(NamedTuple):
     def outlines(self) -> Geometries:
         return oblongs(*self)
 
-    def where(self, chosen: Mask | Indexes) -> "Plots":
-        return Plots(*(values[chosen] for values in self))
-
 
 def frontage(streets: Sequence[Street], step_m: float) -> Frontage:
     kerbs, inwards, keys = [], [], []
     for index, street in enumerate(streets):
         corners, along_m = subdivided(street.line, np.inf)
-        marks_m = np.arange(0, along_m[-1], step_m if index else 1.5)
+        marks_m = np.arange(0, along_m[-1], step_m if index else SQUARE_STEP_M)
         line = np.column_stack([np.interp(marks_m, along_m, coordinate) for coordinate in corners.T])
         if len(line) < 2:
             continue
@@ -56,10 +55,10 @@ def frontage(streets: Sequence[Street], step_m: float) -> Frontage:
         for side, inward in enumerate((left, -left) if index else (left,)):
             kerbs.append(line + inward * street.width_m / 2)
             inwards.append(inward)
-            keys.append((2 * index + side) * 10_000 + np.arange(len(line)))
+            keys.append((2 * index + side) * KEYS_A_KERB + np.arange(len(line)))
     kerb, inward, key = np.vstack(kerbs), np.vstack(inwards), np.concatenate(keys)
     order = np.lexsort((key, np.round(np.hypot(*kerb.T), 1)))
-    return Frontage(kerb[order], inward[order], key[order], key[order] < 10_000)
+    return rows_of(Frontage(kerb, inward, key, key < KEYS_A_KERB), order)
 
 
 def facing(front: Frontage, width_m: Floats | float, length_m: Floats | float, setback_m: Floats | float) -> Plots:

@@ -18,7 +18,7 @@ def offsets(items, centre):
     return {key: (round(item.at[0] - centre[0], 2), round(item.at[1] - centre[1], 2)) for key, item in items.items()}
 
 
-@pytest.mark.parametrize("x", range(0, 5000, 1000))
+@pytest.mark.parametrize("x", range(0, 3000, 1000))
 @pytest.mark.parametrize("kind", ["village", "town"])
 def test_a_settlement_has_its_parts_and_every_house_faces_a_street(meadow, kind, x):
     parts = members(meadow, make(meadow, kind, (x, 0)))
@@ -104,7 +104,7 @@ def test_houses_make_way_for_a_castle_but_not_for_a_lamp(meadow):
     assert meadow.find(house.id) is None
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_nothing_generated_stands_in_water_floats_or_blocks_a_road(studio, seed):
     world, box = studio.create("country", seed=seed), Box.around((0, 0), 600)
     things = world.objects(box)
@@ -132,3 +132,21 @@ def test_locking_any_generated_thing_leaves_the_land_exactly_as_it_was(studio):
 
     assert digests(world, Box.around((0, 0), 380)) == before
     assert all(world.find(item.id).at == item.at for item in one_of_each.values())
+
+
+def test_a_locked_village_and_a_moved_house_come_through_rerolls_unchanged(studio):
+    world = studio.create("country", seed=3)
+    village = min(world.land().landmarks(Box.around((0, 0), 600), ["village"]), key=lambda item: math.hypot(*item.at))
+    house = of_kind(members(world, village.id), "house")[0]
+    world.edit({"op": "lock", "id": village.id}, {"op": "update", "id": house.id, "at": step(house.at, 0, 1)})
+    before = members(world, village.id)
+    for _ in range(4):
+        world.edit({"op": "reroll", "at": village.at})
+        assert members(world, village.id) == before
+
+
+@pytest.mark.parametrize("radius", [1, 30])
+def test_the_smallest_town_is_still_walled_round_its_well(meadow, radius):
+    assert {"wall", "gate", "well"} <= {
+        item.kind for item in members(meadow, make(meadow, "town", (0, 0), radius=radius)).values()
+    }

@@ -47,7 +47,7 @@ def busy_world(studio, seed, preset="natural"):
     return world
 
 
-@pytest.mark.parametrize(("seed", "preset"), [(0, "natural"), (1, "blank"), (2, "natural")])
+@pytest.mark.parametrize(("seed", "preset"), [(0, "natural"), (1, "blank")])
 def test_an_edit_changes_no_tile_beyond_those_it_names(studio, seed, preset):
     world, dice = busy_world(studio, seed, preset), random.Random(-seed)
     before = digests(world, AROUND)

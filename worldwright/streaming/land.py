@@ -74,7 +74,7 @@ class Land:
     def landmarks(self, box: Box, kinds: Collection[str] | None = None) -> list[WorldObject]:
         """The stored and planned objects that touch the box, without generated members, plants or wildlife."""
         self._allow(_regions_in(box), "the box covers")
-        outline = Scene.of(self._sources, box, creatures=True).outline
+        outline = Scene.of(self._sources, box, creatures=True, planned=kinds).outline
         return touching([item for item in outline if kinds is None or item.kind in kinds], box)
 
     def find(self, object_id: str) -> WorldObject | None:
