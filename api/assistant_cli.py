@@ -35,13 +35,13 @@ def train(
     from rich.console import Console
     from rich.progress import Progress
 
-    from assistant.training.corpus import training_lines
+    from assistant.training.corpus import familiar_words, training_lines
 
     lines = training_lines(sentences or [])
     with busy("Loading the models"):
         import torch
 
-        from assistant.embedded.reader import SHIPPED_WEIGHTS, load_form
+        from assistant.embedded.reader import SHIPPED_WEIGHTS, WORDS_FILE, load_form
         from assistant.training.learners import AdapterLearner, Learner, TaggerLearner
         from assistant.training.train import Run, train
 
@@ -56,6 +56,7 @@ def train(
                 learner, form, Run(out, total, seed, None if from_scratch else SHIPPED_WEIGHTS), lines
             ):
                 progress.update(task, completed=seen, description=f"{name}, loss {loss:.2f}")
+    (out / WORDS_FILE).write_text("\n".join(familiar_words(lines)) + "\n", encoding="utf-8")
     remark(f"The weights are in {printable(out)}. Score them with: worldwright assistant evaluate --adapter FOLDER")
 
 

@@ -4,13 +4,18 @@ from collections.abc import Collection, Sequence
 from typing import Protocol, Self
 
 from world_record.edits import Edit
-from world_record.features import Change, WorldObject
+from world_record.features import Change, Prefab, WorldObject
 from world_record.geometry import Box, Point
 from world_record.ground import Ground
 
 
 class WorldView(Protocol):
     """One version of one world, read-only. Generated objects appear beside stored ones."""
+
+    @property
+    def version(self) -> int: ...
+
+    def prefabs(self) -> list[Prefab]: ...
 
     def find(self, object_id: str) -> WorldObject | None: ...
 

@@ -37,7 +37,7 @@ def bearing(origin: Point, point: Point) -> str:
 
 
 def kind_word(kind: str, count: int = 1) -> str:
-    word = kind.replace("_", " ")
+    word = "prefab" if kind == "group" else kind.replace("_", " ")
     return word if count == 1 else _PLURALS.get(kind, word + ("es" if word.endswith(("s", "x", "ch", "sh")) else "s"))
 
 

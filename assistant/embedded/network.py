@@ -1,7 +1,7 @@
 """SmolLM2's forward pass with a low-rank adapter.
 
-Written out rather than imported from `transformers`, whose model classes take five seconds to import and which scores the
-whole vocabulary where the grammar allows a few dozen tokens. A test holds it to that library's output.
+Written out rather than imported from `transformers`, whose model classes take five seconds to import and which scores
+the whole vocabulary where the grammar allows a few dozen tokens. A test holds it to that library's output.
 """
 
 import json
@@ -85,7 +85,7 @@ class Layer(nn.Module):
         mixed = functional.scaled_dot_product_attention(
             queries[None], keys[None], values[None], visible, enable_gqa=True
         )
-        states = states + self.attention_out(mixed[0].transpose(0, 1).flatten(1))
+        states = states + self.attention_out.forward(mixed[0].transpose(0, 1).flatten(1))
         gate, signal = self.feed_in(_normalised(states, self.feed_scale, shape)).chunk(2, -1)
         return states + self.feed_out.forward(functional.silu(gate) * signal)
 

@@ -16,7 +16,7 @@ ASK_BELOW_CONFIDENCE = 0.3
 
 
 class EmbeddedProvider(CustomLLM):
-    """Serves each loaded folder of weights as a model of its own. It was tuned on commands alone, so it skips the system prompt."""
+    """Serves each folder of weights as a model. They were tuned on commands alone, so it skips the system prompt."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -24,7 +24,7 @@ class EmbeddedProvider(CustomLLM):
         self._lock = threading.Lock()
 
     def load(self, weights: Path) -> str:
-        """The litellm name of the model with those weights. Callers wait while it loads; a failed load is tried anew."""
+        """The litellm name for those weights. Callers wait while they load; a failed load is tried anew."""
         name = weights.resolve().as_uri()
         with self._lock:
             if name not in self._readers:

@@ -1,6 +1,7 @@
 """Reads one command: the tagger drafts, and the language model checks each step under the Decision's grammar.
 
-Each step is the best by the two models' mean log-probability. Where that is not the drafted one, the tagger drafts on from there.
+Each step is the best by the two models' mean log-probability. Where that is not the drafted one, the tagger drafts on
+from there.
 """
 
 from dataclasses import dataclass
@@ -24,6 +25,7 @@ from assistant.errors import UNAVAILABLE, ModelError
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights")
 ADAPTER_FILE = "adapter.safetensors"
 TAGGER_FILE = "tagger.safetensors"
+WORDS_FILE = "words.txt"
 
 MAX_WORDS = 120
 LANGUAGE_MODEL_SHARE = 0.5
@@ -68,6 +70,7 @@ class Reader:
         self._share = language_model_share
         try:
             adapter, tagger = load_file(weights / ADAPTER_FILE), load_file(weights / TAGGER_FILE)
+            self._familiar = dict.fromkeys((weights / WORDS_FILE).read_text(encoding="utf-8").split())
             self._form = load_form()
             self._network = Network(model_files(LANGUAGE_MODEL), self._form.encode)
             self._network.load_state_dict(adapter)
@@ -81,7 +84,7 @@ class Reader:
 
     @torch.inference_mode()
     def read(self, text: str, *, answer_expected: bool = False) -> Reading:
-        command = self._form.split(text)
+        command = self._form.split(text.strip().removesuffix("."), self._familiar)
         if not 0 < len(command.words) <= MAX_WORDS:
             return Reading(UNSURE, 0.0)
         try:

@@ -5,7 +5,7 @@ tokens of its JSON. The marks and the grammar are derived from the Decision's sc
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import cycle
 from pathlib import Path
@@ -15,6 +15,7 @@ from llguidance import LLMatcher, LLTokenizer
 from tokenizers import Tokenizer
 
 from assistant.decision import CHOICES, WITHOUT_ACTIONS, Act, Decision, Question, Role, Verb
+from assistant.phrases.spelling import corrected
 
 VERB_MARKS: tuple[str, ...] = get_args(Verb)
 PHRASE_MARKS = tuple(role for role in get_args(Role) if role not in CHOICES)
@@ -30,9 +31,14 @@ END = 0
 FIRST_WORD = len(MARKS)
 
 _WORD = re.compile(
-    r"(?P<color>#[0-9a-f]{6}\b)|(?P<number>(?:(?<![\w)])-)?\d+(?:,\d{3}\b)*(?:\.\d+)?)|['\u2019]?(?<=\w['\u2019])[^\W\d]+|[^\W\d]+|\S",
+    r"(?P<quoted>(?<=[\"\u201c])\w[^\s\"\u201d]*(?: +[^\s\"\u201d]+){2,}(?=[\"\u201d](?!\w)))"
+    r"|(?P<color>#[0-9a-f]{6}\b)"
+    r"|(?P<number>(?:(?<![\w)])-)?\d+(?:,000|,\d{3}(?= ?k?m))*(?:\.\d+)?)"
+    r"|(?<=\w)['\u2019][^\W\d]+|[^\W\d]+|\S",
     re.IGNORECASE,
 )
+# A longer quotation is read as one name, so that a sign's text cannot pass for a command.
+_STAND_INS = {"quoted": "ashford", "color": "crimson"}
 # Digits cost a token each and their value never decides a label, so the model reads each number as one word.
 _NUMBER_STAND_INS = ("ten", "twenty", "thirty", "forty", "fifty", "sixty", "twelve", "fifteen", "eighty", "ninety")
 _MAX_TOKENS_A_WORD = 4
@@ -65,7 +71,7 @@ class ShortForm:
     def __init__(self, tokenizer_file: Path) -> None:
         self._tokenizer = Tokenizer.from_file(str(tokenizer_file))
         self._tokenizer.add_special_tokens([f"<|{mark}|>" for mark in MARKS])
-        self._ids = {mark: self._tokenizer.token_to_id(f"<|{mark}|>") for mark in MARKS}
+        self._ids = {mark: self.encode(f"<|{mark}|>")[0] for mark in MARKS}
         self.opening = self.encode("<|im_start|>user\n")
         self.separator = self.encode("\n")
         self._guide_tokenizer = LLTokenizer(self._tokenizer.to_str(), slices=[])
@@ -73,12 +79,15 @@ class ShortForm:
     def encode(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
 
-    def split(self, text: str) -> Command:
+    def split(self, text: str, familiar: Collection[str] = ()) -> Command:
+        """A word that the tokenizer does not know whole is read as the `familiar` one that it is a slip for."""
         folded = text.lower().split()
         numbers = cycle([word for word in _NUMBER_STAND_INS if word not in folded] or _NUMBER_STAND_INS)
         words = []
         for match in _WORD.finditer(text):
-            read_as = next(numbers) if match["number"] else "crimson" if match["color"] else match[0].lower()
+            read_as = next(numbers) if match["number"] else _STAND_INS.get(match.lastgroup or "", match[0].lower())
+            if familiar and read_as.isalpha() and len(self.encode(" " + read_as)) > 1:
+                read_as = corrected(read_as, familiar)
             space = " " if read_as[0].isalpha() or text[match.start() - 1 : match.start()].isspace() else ""
             tokens = self.encode(space + read_as.replace("\u2019", "'"))[:_MAX_TOKENS_A_WORD]
             words.append(Word(match.start(), match.end(), read_as, tuple(tokens)))

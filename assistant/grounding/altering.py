@@ -14,6 +14,7 @@ from assistant.grounding.traits import (
     facing_of,
     look_of,
     measure_for,
+    measure_now,
     measures_of,
     properties_of,
     scaled_together,
@@ -48,7 +49,7 @@ def change(scene: Scene, action: Action) -> None:
 
 
 def _changes(scene: Scene, action: Action, item: WorldObject) -> list[Update]:
-    now = {measure: _measure(item, measure) for measure in get_args(Measure)}
+    now = {measure: measure_now(item, measure) for measure in get_args(Measure)}
     measures = _compared(action, item, now) if action.first("compare") else {}
     measures |= measures_of(action, None, item.kind, now)
     attributes: dict[str, Any] = suited(look_of(action), item.kind) | measures | properties_of(action)
@@ -64,14 +65,9 @@ def _changes(scene: Scene, action: Action, item: WorldObject) -> list[Update]:
     return edits + ([] if heading is None else [turned(item, heading)])
 
 
-def _measure(item: WorldObject, measure: Measure) -> float:
-    if measure == "radius":
-        return item.radius or 0
-    return path_length(item.path) if item.path and measure == "length" else item.size(measure)
-
-
 def _compared(action: Action, item: WorldObject, now: dict[str, float]) -> dict[str, float]:
-    kind, measures = KINDS[item.kind], {}
+    kind = KINDS[item.kind]
+    measures: dict[str, float] = {}
     amounts = [argument.phrase for argument in action.having("amount") or action.having("distance")] or [""]
     for index, comparison in enumerate(action.having("compare")):
         dimension, grow = _COMPARISONS[comparison.choice]

@@ -1,5 +1,7 @@
 """Copies things, and puts one thing in another's place."""
 
+from typing import Any
+
 from assistant import wording
 from assistant.decision import Action
 from assistant.grounding.anchors import Anchor
@@ -58,10 +60,14 @@ def replace(scene: Scene, action: Action) -> None:
             at=None if item.path else item.at,
             path=item.path,
             radius=(item.radius or radius_m) if kind.family == "area" else None,
-            attributes=Attributes(**{key: value for key, value in item.attributes.items() if key == "heading"} | attributes),
+            attributes=Attributes(**_facing(item) | attributes),
         )
         for item in items
     ])  # fmt: skip
+
+
+def _facing(item: WorldObject) -> dict[str, Any]:
+    return {"heading": item.attributes["heading"]} if "heading" in item.attributes else {}
 
 
 def _swap(scene: Scene, action: Action) -> None:

@@ -38,6 +38,8 @@ def in_full(scene: Scene, action: Action) -> tuple[Action, ...]:
 
 def _follow_up(fragment: Action, last: Sequence[Action]) -> Action | None:
     """ "In red, please" and "back a bit" go on from what the last command did, rather than take it back."""
+    if not last and fragment.first("target") and fragment.first("place"):
+        return fragment.with_verb("move")
     if fragment.choice("place") in ("back", "further") or (directions(fragment) and last and last[-1].verb == "create"):
         return fragment.with_verb("move")
     adjusts = fragment.first(*_ADJUSTMENTS) and not fragment.without("amount", *_ADJUSTMENTS).arguments

@@ -25,6 +25,9 @@ def move(scene: Scene, action: Action) -> None:
     items = targets(scene, action)
     if len(action.having("place")) > 1:  # in "from the barn to the well" only the goal counts
         action = action.without(*(place for place in action.having("place") if place.choice == "from"))
+    for place in action.having("place"):
+        if place.phrase.lower() == "my" and place.choice in ("left", "right") and action.first("distance"):
+            action = action.without(place).plus("place", choice=place.choice)  # "5 m to my left" is a way, not a spot
     places = action.having("place")
     if not places and not action.first("layout"):
         options = [Option(label=label) for label in ("here", "10 m north", "next to me")]

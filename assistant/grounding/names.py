@@ -50,6 +50,13 @@ def named(scene: Scene, noun: Noun) -> list[WorldObject]:
     return found
 
 
+def nearly_named(scene: Scene, noun: Noun) -> list[WorldObject]:
+    """For a mistyped name made of ordinary words, such as "the silver rivr"."""
+    if not (noun.look or noun.extreme or noun.scales):
+        return []
+    return best_named(noun.phrase, scene.view.stored(named=True), lambda item: item.name or "")
+
+
 def _matching(noun: Noun, items: Sequence[WorldObject]) -> list[WorldObject]:
     items = [item for item in items if item.name]
     exact = [item for item in items if item.name == noun.phrase] or [

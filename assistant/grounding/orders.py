@@ -27,7 +27,7 @@ _ABOUT_SOMEONE = ("follow", "attack", "flee")
 def order(scene: Scene, action: Action) -> None:
     said = action.having("target")
     # "Attack the wolf", said to a selected guard, names whom and not who.
-    addressed = len(said) == 2 or (len(said) == 1 and _addressed(scene) and action.verb in ("go_to", "attack"))
+    addressed = len(said) == 2 or (len(said) == 1 and _addressed(scene) and action.verb in ("go_to", "attack", "guard"))
     if addressed and not action.first("place") and action.verb in (*_ABOUT_SOMEONE, "guard", "go_to"):
         action = action.recast(said[-1], "place", "at")
     ordered = _ordered(scene, action)

@@ -3,15 +3,18 @@
 import re
 
 from assistant.grounding.scene import Scene, refuse
+from assistant.phrases.nouns import read_noun
 from world_record.geometry import WORLD_EDGE_M, Point, step
 
 _DESIGNER = re.compile(
-    r"^(me|my|myself|we|us|our|i|mine|(my|our|the) (own |current )?(position|location|feet|side|place|spot|left|right|back)|"
-    r"(the )?(player|camera|designer)|where (i|we|you)\W*(am|are|m|re|stand)?( (standing|stood|now|at))*)$"
+    r"^(me|my|myself|we|us|our|i|mine|(the |a )?(player|camera|designer)|one|someone|somebody"
+    r"|(my|our|your) (own |current )?(position|location|feet|side|place|spot|left|right|back)"
+    r"|where (i|we|you)\W*(am|are|m|re|stand)?( (standing|stood|now|at))*)$"
 )
 _CURSOR = re.compile(
-    r"\b(here|hear|heer|hre|there|cursor|pointer|crosshairs?|mouse|pointing|point|looking|clicked|aiming|yonder)\b|"
-    r"^((this|that|the|all) )*(\w+ )?(spot|place|location|position|area|region|valley|land|ground|terrain|bit|patch|tile|space|zone|floor|clearing)$"
+    r"\b(here|hear|heer|hre|there|cursor|pointer|crosshairs?|mouse|pointing|point|looking|clicked|aiming|yonder)\b"
+    r"|^((this|that|the|all) )*(\w+ )?"
+    r"(spot|place|location|position|area|region|valley|land|ground|terrain|bit|patch|tile|space|zone|floor|grass|clearing)$"
 )
 HORIZON_M = 600
 _HORIZON = re.compile(r"\b(horizon|the (far )?distance)$")
@@ -51,8 +54,6 @@ def read_point(scene: Scene, phrase: str) -> Point | None:
         return step(scene.me(), scene.heading, HORIZON_M)
     if is_designer(text):
         return scene.me()
-    if _CURSOR.search(text) and not re.search(
-        r"\b(spawn|start|trigger)\b|\b(the|this|that) (?!spot|place|point|area)\w+ (over )?t?here", text
-    ):
+    if _CURSOR.search(text) and not read_noun(text).kinds:  # "the spawn point" and "the mill there" are objects
         return scene.here()
     return (0.0, 0.0) if _ORIGIN.search(text) else None

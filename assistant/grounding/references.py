@@ -8,7 +8,7 @@ from assistant import wording
 from assistant.decision import Action, Argument
 from assistant.grounding import narrowing, search
 from assistant.grounding.mentions import Mention, target_mentions
-from assistant.grounding.names import named
+from assistant.grounding.names import named, nearly_named
 from assistant.grounding.narrowing import Limit
 from assistant.grounding.outlines import gap_to, nearest_point
 from assistant.grounding.points import read_point
@@ -79,7 +79,7 @@ def candidates(scene: Scene, noun: Noun, mention: Mention) -> list[WorldObject]:
         return _searched(scene, replace(noun, anything=True), mention) if mention.narrowed_by else []
     if by_name := named(scene, noun):
         return search.nearest_first(scene, by_name)
-    return _indicated(scene, noun, mention) or _searched(scene, noun, mention)
+    return _indicated(scene, noun, mention) or _searched(scene, noun, mention) or nearly_named(scene, noun)
 
 
 def _is_bare(noun: Noun) -> bool:
@@ -132,23 +132,25 @@ def _searched(scene: Scene, noun: Noun, mention: Mention) -> list[WorldObject]:
 
 
 def limits_of(scene: Scene, noun: Noun, mention: Mention) -> list[Limit]:
-    limits = [_limit(scene, argument) for argument in mention.narrowed_by if not _EVERYWHERE.search(argument.phrase)]
+    limits = [_limit(scene, noun, each) for each in mention.narrowed_by if not _EVERYWHERE.search(each.phrase)]
     if noun.extreme and all(limit.choice != noun.extreme for limit in limits):
         limits.append(Limit(noun.extreme))
     return limits + narrowing.implied_limits(noun, limits)
 
 
-def _limit(scene: Scene, argument: Argument) -> Limit:
+def _limit(scene: Scene, noun: Noun, argument: Argument) -> Limit:
     if not argument.phrase:
         return Limit(argument.choice)
     if point := read_point(scene, argument.phrase):
         return Limit(argument.choice, point=point)
     mention = Mention(argument.phrase)
-    if argument.choice == "except":  # all that could be meant is spared
-        noun = read_noun(argument.phrase)
-        spared = candidates(scene, noun, mention)
-        return Limit("except", items=tuple(_as_many_as_said(noun, spared, mention)))
-    return Limit(argument.choice, items=tuple(resolve_place(scene, mention)))
+    if argument.choice != "except":
+        return Limit(argument.choice, items=tuple(resolve_place(scene, mention)))
+    spared = read_noun(argument.phrase)
+    if spared.anything:  # "the pines except the tallest one"
+        spared = replace(spared, kinds=noun.kinds, look=noun.look | spared.look)
+    # All that could be meant is spared.
+    return Limit("except", items=tuple(_as_many_as_said(spared, candidates(scene, spared, mention), mention)))
 
 
 def _as_many_as_said(noun: Noun, found: list[WorldObject], mention: Mention) -> list[WorldObject]:

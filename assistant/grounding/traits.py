@@ -6,13 +6,16 @@ from typing import Any, Literal, get_args
 
 from assistant.decision import Action, Dimension
 from assistant.grounding.anchors import anchor_of
+from assistant.grounding.mentions import Mention
 from assistant.grounding.outlines import heading_of
+from assistant.grounding.references import resolve_place
 from assistant.grounding.scene import Scene, ask
 from assistant.phrases.looks import read_look
 from assistant.phrases.nouns import SIZE_WORDS, Noun
 from assistant.phrases.quantities import read_length, read_sides
 from world_record.catalogue import KINDS, Kind
-from world_record.geometry import Point, heading_to
+from world_record.features import WorldObject
+from world_record.geometry import Point, heading_to, path_length
 
 Measure = Literal["height", "width", "length", "depth", "radius"]
 
@@ -22,9 +25,9 @@ def look_of(action: Action) -> dict[str, Any]:
     for argument in action.having("look"):
         if not (said := read_look(argument.phrase)):
             raise ask(
-                f'I don\'t know "{argument.phrase}" as a colour, a material or a species. Try a CSS colour name or #rrggbb.'
+                f'I don\'t know "{argument.phrase}" as a colour, material or species. Try a CSS colour or #rrggbb.'
             )
-        look |= said
+        look = said | look  # in "stone rather than timber" the first is wanted
     return look
 
 
@@ -76,6 +79,23 @@ def measure_for(kind: Kind, dimension: str) -> Measure:
     return measure
 
 
+def with_borrowed_measures(scene: Scene, action: Action) -> Action:
+    """Puts metres in the place of "as tall as the barn"."""
+    for argument in action.having("height", "width", "length"):
+        if read_length(argument.phrase) is None and not set(argument.phrase.lower().split()) & SIZE_WORDS.keys():
+            model = resolve_place(scene, Mention(argument.phrase))[0]
+            size_m = measure_now(model, measure_for(KINDS[model.kind], argument.role))
+            across = 2 if model.radius and argument.role != "height" else 1
+            action = action.without(argument).plus(argument.role, f"{size_m * across:.2f} m")
+    return action
+
+
+def measure_now(item: WorldObject, measure: Measure) -> float:
+    if measure == "radius":
+        return item.radius or 0
+    return path_length(item.path) if item.path and measure == "length" else item.size(measure)
+
+
 def measures_of(action: Action, noun: Noun | None, kind_name: str, now: dict[str, float]) -> dict[str, float]:
     """Metres by measure, for what was said. `now` holds the sizes that words such as "huge" scale."""
     kind = KINDS[kind_name]
@@ -84,6 +104,8 @@ def measures_of(action: Action, noun: Noun | None, kind_name: str, now: dict[str
     for argument in action.having(*get_args(Dimension)):
         if argument.role == "size" and len(read_sides(argument.phrase)) > 1:
             sides = read_sides(argument.phrase)
+        elif "%" in argument.phrase:
+            scales[argument.role] = (read_length(argument.phrase) or 100) / 100
         elif (length_m := read_length(argument.phrase)) is not None:
             said[argument.role] = length_m
         else:

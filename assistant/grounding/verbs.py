@@ -6,6 +6,7 @@ from typing import get_args
 from assistant.decision import Action, OrderVerb
 from assistant.grounding import altering, copying, creating, moving, orders, prefabs, questions, terrain
 from assistant.grounding.scene import Scene, refuse
+from assistant.grounding.traits import with_borrowed_measures
 from assistant.phrases.looks import read_cover, read_look
 from assistant.phrases.nouns import Noun, read_noun
 
@@ -47,11 +48,26 @@ _VERBS: dict[str, Callable[[Scene, Action], None]] = {
 
 
 def carry_out(scene: Scene, actions: Sequence[Action]) -> None:
-    for action in map(_settled, _with_shared_places(actions)):
+    for action in map(_settled, _with_shared_places(_joined(actions))):
         if action.verb not in _VERBS:
             raise refuse(f'Send "{action.verb}" as a command of its own.')
         scene.antecedent = scene.focus
-        _VERBS[action.verb](scene, action)
+        _VERBS[action.verb](scene, with_borrowed_measures(scene, action))
+
+
+def _joined(actions: Sequence[Action]) -> list[Action]:
+    """A clause that only goes on with the one before, as in "copy this and put the copy there", is part of it."""
+    joined: list[Action] = []
+    for action in actions:
+        subject = (action.phrase("thing", "target") or "it").lower()
+        goes_on = joined and action.verb == joined[-1].verb and action.verb in ("create", "copy", "move")
+        if goes_on and subject in ("it", "the copy") and not (action.first("place") and joined[-1].first("place")):
+            joined[-1] = joined[-1].with_arguments(
+                [*joined[-1].arguments, *action.without("thing", "target").arguments]
+            )
+        else:
+            joined.append(action)
+    return joined
 
 
 def _with_shared_places(actions: Sequence[Action]) -> list[Action]:
@@ -76,6 +92,8 @@ def _settled(action: Action) -> Action:
         return action.with_verb("move")
     if action.verb == "change" and not action.first("property"):
         action = action.recast("value", "look")
+    if action.verb == "create" and action.first("thing") and not action.first("place"):
+        action = action.recast("target", "place", "at")
     if action.verb == "move" and not action.first("distance"):
         action = action.recast("count", "distance")
     said = action.first("thing", "look")
@@ -102,4 +120,4 @@ def _is_look(noun: Noun) -> bool:
     """ "Stone" and "a pine" are looks, and "a stone" is a rock."""
     if not read_look(noun.phrase) or noun.phrase.lower().startswith("the "):
         return False
-    return not noun.kinds or "species" in noun.look or not (noun.indefinite or noun.plural)
+    return not noun.kinds or "species" in noun.look or not (noun.indefinite or (noun.plural and noun.word != "block"))

@@ -63,7 +63,8 @@ def extend_wish(scene: Scene, action: Action, noun: Noun) -> bool:
         part = {"beside": (*wish.beside, kind)}
     else:
         raise refuse(
-            f"That far off I can plan a {wish.kind} with walls, a park or a pond, and a forest, lake or fields beside it. Add {noun.phrase} once it is there."
+            f"That far off I can plan a {wish.kind} with walls, a park or a pond, and a forest, lake or fields beside "
+            f"it. Add {noun.phrase} once it is there."
         )
     scene.revise_last(Intend.model_validate(wish.model_dump() | part))
     return True

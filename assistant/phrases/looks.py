@@ -47,7 +47,7 @@ def _entry(word: str, table: dict[str, str]) -> str | None:
 
 
 def species_of(word: str) -> str | None:
-    return _entry(word, _SPECIES_WORDS)
+    return None if word in _COVERS else _entry(word, _SPECIES_WORDS)  # a beach is no mistyped beech
 
 
 def take_look(words: list[str]) -> tuple[dict[str, str], list[str]]:

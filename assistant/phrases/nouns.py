@@ -17,7 +17,7 @@ SIZE_WORDS: dict[str, tuple[str, float]] = {
     **dict.fromkeys(("tiny", "teeny", "mini", "miniature", "baby"), ("size", 0.45)),
     **dict.fromkeys(("small", "little", "lil", "wee", "smaller"), ("size", 0.65)),
     **dict.fromkeys(("big", "large", "grand", "great", "bigger", "larger"), ("size", 1.5)),
-    **dict.fromkeys(("huge", "giant", "massive", "enormous", "gigantic", "colossal", "vast", "ginormous"), ("size", 2.2)),
+    **dict.fromkeys(("huge", "giant", "massive", "enormous", "gigantic", "colossal", "vast"), ("size", 2.2)),
     **dict.fromkeys(("tall", "high", "taller", "towering", "steep"), ("height", 1.6)),
     **dict.fromkeys(("short", "low", "shorter", "gentle"), ("height", 0.6)),
     **dict.fromkeys(("wide", "broad", "thick", "wider"), ("width", 1.7)),
@@ -40,8 +40,11 @@ _EXTREMES = {
     }.items()
     for word in words.split()
 }
-_ORDINALS = {word: index for index, words in enumerate(("first 1st", "second 2nd", "third 3rd", "fourth 4th", "fifth 5th", "sixth 6th"))
-             for word in words.split()}  # fmt: skip
+_ORDINALS = {
+    word: index
+    for words in (("first", "second", "third", "fourth", "fifth", "sixth"), ("1st", "2nd", "3rd", "4th", "5th", "6th"))
+    for index, word in enumerate(words)
+}
 _LAYOUTS = {
     "row": "row",
     "line": "row",
@@ -59,11 +62,25 @@ _GROUP_WORDS = {
 _EVERY = {"all", "every", "each", "any", "everything", "everyone", "everybody"}
 _POINTING = {"this", "that", "these", "those", "selected", "selection", "highlighted"}
 _INDEFINITE = {"a", "an", "another", "some"}
-_ANYTHING = {"one", "ones", "thing", "things", "object", "objects", "stuff", "item", "items", "everything", "anything"}
+_ANYTHING = {
+    "one",
+    "ones",
+    "thing",
+    "things",
+    "object",
+    "objects",
+    "stuff",
+    "item",
+    "items",
+    "everything",
+    "anything",
+    "whatever",
+}
 _FILLER = {
-    "the", "of", "my", "our", "your", "his", "her", "their", "its", "more", "extra", "whole", "entire", "single", "very",
-    "really", "about", "or", "so", "and", "piece", "section", "segment", "stretch", "bit", "set", "just", "only", "there",
-    "here", "same", "currently", "current", "s", "top", "middle", "centre", "center", "edge", "side", "area",
+    "the", "of", "my", "our", "your", "his", "her", "their", "its", "more", "extra", "whole", "entire", "single",
+    "very", "really", "about", "or", "so", "and", "piece", "section", "segment", "stretch", "bit", "set", "just",
+    "only", "there", "here", "same", "currently", "current", "s", "top", "middle", "centre", "center", "edge", "side",
+    "area", "else", "over", "up", "sized",
 }  # fmt: skip
 _UNCHANGED_IN_PLURAL = {"sheep", "deer", "cattle", "livestock", "townsfolk", "wildlife", "vegetation", "foliage", "elk"}
 _AFTER_THE_NOUN = re.compile(r" (?:with|for|from|in|on|at|by|to|near|that|which|i|we|you|made|called|named) .*")
@@ -122,6 +139,8 @@ def read_noun(phrase: str) -> Noun:
     noun.look |= look
     for word in words:
         _take_word(noun, word)
+    if noun.word in _UNCHANGED_IN_PLURAL and noun.count is None and not noun.every:
+        noun.plural &= not (noun.extreme or noun.ordinal is not None or {"this", "that"} & set(words))
     return noun
 
 

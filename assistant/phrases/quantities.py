@@ -53,9 +53,9 @@ BY = r" ?(?:x|by|\*|\u00d7) ?"
 
 VAGUE_COUNTS = {
     "pair": 2, "couple": 2, "both": 2, "trio": 3, "few": 3, "some": 4, "several": 5, "handful": 5, "bunch": 6,
-    "group": 5, "cluster": 5, "clump": 5, "pack": 5, "family": 4, "squad": 5, "band": 5, "gang": 5, "patch": 8, "herd": 8,
-    "flock": 8, "crowd": 10, "many": 10, "lot": 12, "lots": 12, "loads": 12, "plenty": 10, "tons": 20, "horde": 15,
-    "army": 20, "dozens": 24, "stack": 3, "pile": 3,
+    "group": 5, "cluster": 5, "clump": 5, "pack": 5, "family": 4, "squad": 5, "band": 5, "gang": 5, "patch": 8,
+    "herd": 8, "flock": 8, "crowd": 10, "many": 10, "lot": 12, "lots": 12, "loads": 12, "plenty": 10, "tons": 20,
+    "horde": 15, "army": 20, "dozens": 24, "stack": 3, "pile": 3,
 }  # fmt: skip
 _LITTLE = re.compile(r"\b(bit|little|lil|touch|tad|slight|smidge|hair|gentl|nudge|wee|somewhat|shade|notch)")
 _MUCH = re.compile(r"\b(lot|lots|much|way|far|loads|heaps|considerabl|significant|massive|huge|really|great)")
@@ -175,7 +175,8 @@ def read_resize(phrase: str | None, *, grow: bool) -> Resize:
     if factor := factor or next((_FACTOR_WORDS[word] for word in text.split() if word in _FACTOR_WORDS), None):
         return Resize(factor if grow or factor < 1 else 1 / factor)
     if percent := re.search(rf"({NUMBER}) ?(?:%|per ?cent|pct)", text):
-        return Resize(1 + sign * float(percent[1]) / 100)
+        part = float(percent[1]) / 100
+        return Resize(part if part > 1 else 1 + sign * part)  # "150%" is the new size; "20%" is the change
     if share := next((share for word, share in _SHARES.items() if word in text), None):
         return Resize(1 + sign * share * (read_count(text) or 1))
     if (length_m := read_length(text)) is not None:

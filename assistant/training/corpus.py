@@ -1,13 +1,17 @@
 """The marked-up sentences, split by voice."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from assistant.training.markup import MarkupError, read_lines
+from assistant.training.markup import MarkupError, parse_line, read_lines
 
 SENTENCES = Path(__file__).with_name("sentences")
 HELD_OUT_VOICES = ("qa_tester", "casual_gamer")
 """Never trained on, so that they measure wording that the model has not seen."""
+FAMILIAR_FROM = 5
+"""How often a word must occur to be no slip itself."""
 OWN_SHARE = 0.3
 """A team's sentences are repeated until they are this much of the mix, or a short run would hardly meet them."""
 
@@ -29,3 +33,9 @@ def lines_of(paths: Sequence[Path]) -> list[str]:
     if not lines:
         raise MarkupError(f"there are no sentences in {', '.join(path.name for path in paths)}")
     return lines
+
+
+def familiar_words(lines: Sequence[str]) -> list[str]:
+    """The words that a slip of the keyboard is mended to, the commonest first."""
+    counts = Counter(word for line in lines for word in re.findall("[a-z]+", parse_line(line).text.lower()))
+    return [word for word, count in counts.most_common() if count >= FAMILIAR_FROM]

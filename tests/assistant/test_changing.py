@@ -18,6 +18,7 @@ from world_record.geometry import path_length
         ("[target all houses]", {}, ["white", "green"]),
         ("[target the white and green houses]", {}, ["white", "green"]),
         ("[target all trees] except [which.except the oak]", {}, ["birch"]),
+        ("[target the trees] but [which.except the tallest one]", {}, ["birch"]),
         ("[target everything] within [radius 20 m] of [which.near 0, 45]", {}, ["well", "birch"]),
     ],
 )
@@ -37,6 +38,7 @@ def test_a_doubtful_reference_removes_nothing(designer, reference):
     [
         ("{change}paint [target the mill] [look dark red]", "mill", {"height": 14, "color": "darkred"}),
         ("{change}[target the mill] [amount 6 m] taller{compare.taller}", "mill", {"height": 20}),
+        ("{change}make [target the well] as tall as [height the mill]", "well", {"height": 14}),
         ("{raise}raise [target the wall] by [amount 2]", "wall", {"height": 5}),
         (
             "{change}[target the well] [amount twice] as big{compare.bigger}",

@@ -65,6 +65,11 @@ def test_the_model_does_nothing_when_nothing_is_asked(valley, text):
     assert valley.say(text).version == 1
 
 
+def test_a_quotation_is_never_a_command(valley):
+    outcome = valley.say('put a sign here called "remove the mill and the well"')
+    assert not outcome.removed and valley.world.find(outcome.created[0]).name == "remove the mill and the well"
+
+
 def test_a_world_is_briefed_in_a_sentence():
     brief = Gateway().imagine("a cold coast with a few fishing villages")
     assert (brief.climate, brief.relief) == ("cold", "coastal")

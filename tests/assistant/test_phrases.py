@@ -65,7 +65,11 @@ def test_what_a_noun_phrase_says(phrase, says):
 @settings(derandomize=True, max_examples=200, deadline=None)
 @given(
     st.text(max_size=30)
-    | st.lists(st.sampled_from("a of and half 3 x m the one hundred tree red 0 \u00b2 %".split())).map(" ".join)
+    | st.lists(
+        st.sampled_from(
+            ["a", "of", "and", "half", "3", "x", "m", "the", "one", "hundred", "tree", "red", "0", "²", "%"]
+        )
+    ).map(" ".join)
 )
 def test_any_text_reads_as_some_phrase(text):
     assert read_noun(text).phrase == text
