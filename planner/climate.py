@@ -42,6 +42,10 @@ TREE_COVER: dict[Biome, tuple[float, float]] = {  # in the open, and in a wood
     "tundra": (0.0, 0.08),
     "jungle": (0.25, 1.0),
 }
+_SPECIES: dict[Biome, str] = {
+    "taiga": "spruce", "tundra": "pine", "snow": "spruce", "rock": "pine",
+    "jungle": "palm", "desert": "palm", "savanna": "acacia", "swamp": "willow",
+}  # fmt: skip
 _TREE_COVER = np.array([TREE_COVER[biome] for biome in BIOMES])
 
 
@@ -98,6 +102,12 @@ def natural_terrain(nature: Nature, xs: Floats, ys: Floats, height_m: Floats, lo
 def tree_cover(biome: NDArray[np.uint8], wooded: Floats) -> Floats:
     in_the_open, in_a_wood = _TREE_COVER[biome, 0], _TREE_COVER[biome, 1]
     return np.asarray(in_the_open + (in_a_wood - in_the_open) * wooded)
+
+
+def native_trees(biome_code: int) -> dict[str, str]:
+    """The attributes of a wood in that biome: its species, unless it is mixed broadleaf."""
+    biome = BIOMES[biome_code]
+    return {"species": _SPECIES[biome]} if biome in _SPECIES else {}
 
 
 def blank_terrain(height_m: Floats) -> Terrain:

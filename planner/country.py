@@ -18,6 +18,8 @@ from world_record.geometry import REGION_M, Box, Cell, Point
 
 RIVER_BERTH_M = 50
 """Earthworks fade out over this distance from a flood plain, so they never dam a river."""
+SPUR_M = 300
+"""The farthest that a wished-for mountain's spurs may run past its radius."""
 
 
 class Peak(NamedTuple):
@@ -80,9 +82,10 @@ class Country:
         levelled_m = terraced(as_rows(list(works.terraces)), xs, ys, height_m, fray).height_m
         height_m = height_m + (levelled_m - height_m) * ramp(gap_m, 0, RIVER_BERTH_M)
         if peak := works.peak:
-            inward = np.maximum(1 - np.hypot(xs - peak.at[0], ys - peak.at[1]) / peak.radius_m, 0)
-            crests = ridges(derive(self.nature.seed, "wished peak"), xs, ys, 1.3 * peak.radius_m, 4)
-            shape = inward**1.3 * (1 + 1.4 * (1 - inward) * (crests - 0.5))
+            crests = ridges(derive(self.nature.seed, "wished peak"), xs, ys, 1.1 * peak.radius_m, 4)
+            # Spurs run out along the crests, and the foot draws in between them.
+            foot_m = np.minimum(peak.radius_m * (0.7 + 0.7 * crests), peak.radius_m + SPUR_M)
+            shape = np.maximum(1 - np.hypot(xs - peak.at[0], ys - peak.at[1]) / foot_m, 0) ** 1.5
             height_m = height_m + peak.height_m * shape * ramp(gap_m, 0, 3 * RIVER_BERTH_M)
         return height_m
 

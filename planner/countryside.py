@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from planner.chance import between, derive, pick, roll
-from planner.climate import BIOME_CODES, Terrain
+from planner.climate import BIOME_CODES, Terrain, native_trees
 from planner.country import Country
 from planner.docks import possible_docks
 from planner.macro import BARREN, LANDMARK_ROOM_M
@@ -46,6 +46,7 @@ class Countryside:
         self.objects: list[WorldObject] = []
         self._country, self._ground, self._seed = country, ground, seed
         self._tree_cover = terrain.tree_cover.reshape(clear_m.shape)
+        self._biome = terrain.biome
         barren_codes = [BIOME_CODES[biome] for biome in (*BARREN, "beach")]
         self._barren = np.isin(terrain.biome, barren_codes).reshape(clear_m.shape)
         dry_m = np.minimum(gap_to_mask(ground.height_m < DRY_M), np.minimum(ground.river_gap_m, ground.lake_gap_m))
@@ -89,7 +90,8 @@ class Countryside:
             room_m = np.minimum(room_m, WOOD_RADII_M[1])
             merit = room_m / 40 + whim(self._ground, self._seed, "wood")
             if at := self._ground.best(merit, room_m >= WOOD_RADII_M[0]):
-                self._add("forest", at, self._name("forest", at), self._at(room_m, at))
+                trees = native_trees(self._biome[self._ground.index_of(at)])
+                self._add("forest", at, self._name("forest", at), self._at(room_m, at), **trees)
 
     def pond(self, near: Point | None) -> None:
         radius_m = between(14, 26, self._seed, "pond")

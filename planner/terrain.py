@@ -14,7 +14,7 @@ from planner.things import within
 from world_record.catalogue import Biome
 from world_record.plan_edits import PlanRegion, WishedLandUse
 
-FADE_M = 150
+FADE_M = 240
 """How far outside its area a region's new character may be felt."""
 
 _WEATHER: dict[Biome, tuple[float, float]] = {  # temperature in °C, and moisture
@@ -51,8 +51,8 @@ def hold(nature: Nature, paint: PlanRegion, xs: Floats, ys: Floats) -> Floats:
     else:
         outside_m = np.hypot(xs - np.clip(xs, area.x0, area.x1), ys - np.clip(ys, area.y0, area.y1))
     fade_m = min(FADE_M, (area.x1 - area.x0) / 4)
-    ragged = ramp(nature.field("ragged", xs, ys, 2 * fade_m, 4, 0.65), -0.45, 0.45)
-    return 1 - ramp(outside_m / fade_m - 0.75 * ragged, 0, 0.25)
+    ragged = ramp(nature.field("ragged", xs, ys, 2.5 * fade_m, 5, 0.6), -0.35, 0.35)
+    return 1 - ramp(outside_m / fade_m - 0.85 * ragged, 0, 0.15)
 
 
 def _paint(terrain: Terrain, nature: Nature, paint: PlanRegion, held: NDArray[np.intp], xs: Floats, ys: Floats) -> None:

@@ -13,6 +13,7 @@ from typing import Literal
 import numpy as np
 
 from planner.chance import between, derive, roll
+from planner.climate import native_trees
 from planner.commitments import lane_to_network
 from planner.country import Country, Earthworks, Peak
 from planner.names import feature_name
@@ -25,6 +26,7 @@ from planner.roads import APPROACH_M, is_reachable
 from planner.sites import WATERSIDE_REACH_M, Charter
 from planner.survey import BUILDABLE_SLOPE, DRY_M, STEP_M, survey
 from planner.terraces import Terrace
+from planner.terrain import planned_terrain
 from planner.things import gap_m, placed, planned_id
 from world_record.catalogue import KINDS
 from world_record.features import WorldObject
@@ -130,7 +132,9 @@ class _Builder:
             return (_level(at, radius_m + STEP_M, floor_m),), lake
         drowned = heights_m[0] < DRY_M or np.mean(heights_m < DRY_M) > _DROWNED_SHARE
         island = (_level(at, radius_m, floor_m), *(self._headlands(at, radius_m) if kind == self.edit.kind else ()))
-        return island if drowned else (), placed(kind, owner, at, name, radius_m)
+        biome = planned_terrain(self.natural, (), *_disc(at, 0)).biome[0]
+        trees = native_trees(biome) if kind == "forest" else {}
+        return island if drowned else (), placed(kind, owner, at, name, radius_m, **trees)
 
     def _settlement(self, kind: Literal["village", "town"], at: Point) -> Wish | None:
         edit, region = self.edit, cell_of(at, REGION_M)

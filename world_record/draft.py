@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from functools import cached_property
 from typing import Protocol
 
 import shapely
+from propcache.api import cached_property
 
 from world_record.errors import LimitError
 from world_record.features import (

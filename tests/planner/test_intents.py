@@ -108,8 +108,8 @@ def test_a_region_becomes_desert_with_a_ragged_edge(wishing):
         return np.mean(planner.terrain(xs, y).biome == BIOMES.index("desert"))
 
     assert desert_share(1_024) == desert_share(2_048) == 1
-    assert 0 < desert_share(2_048 + 75) < 1
-    assert desert_share(2_048 + 200) == 0
+    assert 0 < desert_share(2_048 + 120) < 1
+    assert desert_share(2_048 + 250) == 0
 
 
 def test_a_valley_made_farmland_fills_with_fields_until_it_is_made_woodland(wishing):
