@@ -67,6 +67,8 @@ def draw_figure(canvas: Canvas, item: WorldObject) -> None:
     if not (is_creature and canvas.map_pixel_m > WIDEST_CREATURE_PIXEL_M):
         plan = Plan.of(item, (CREATURE_PIXELS if is_creature else 1.2) * canvas.map_pixel_m)
         color = roof_of(item) if "building" in KINDS[item.kind].groups else color_of(item)
+        if is_creature and item.attributes.get("health") == 0:
+            plan, color = plan.part(0, 0, 1, 1, height=0.1), STONE
         _FIGURES.get(KINDS[item.kind].look.shape, _block)(canvas, plan, color)
 
 

@@ -1,6 +1,6 @@
 """The top-down map. It samples the compiler's terrain at its own pixels, so it compiles no tile at any span."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from io import BytesIO
 
 import numpy as np
@@ -22,7 +22,7 @@ from renderer.lines import draw_barrier, draw_deck
 from renderer.palette import INK, PAPER, color_of
 from world_record.catalogue import KINDS
 from world_record.features import WorldObject
-from world_record.geometry import Point
+from world_record.geometry import Box, Point
 from world_record.reach import SETTLEMENT_KINDS
 
 # The widest span, in metres, at which each level of detail is drawn. They bound the work of one map.
@@ -38,15 +38,20 @@ HAND_MADE_PIXELS = 3
 OVERHANG_M = 16
 """How far outside the map a tree can stand and still cast its shadow into it."""
 
+Living = Callable[[list[WorldObject], Box], list[WorldObject]]
+"""Takes what was made or generated in a box, and returns it with the creatures that are there now."""
 
-def draw_map(sources: Sources, centre: Point, span_m: float, size: int, *, labels: bool = False) -> bytes:
+
+def draw_map(
+    sources: Sources, centre: Point, span_m: float, size: int, *, labels: bool = False, living: Living | None = None
+) -> bytes:
     """A PNG. `labels` adds the names of places and a scale bar."""
     picture = BytesIO()
-    map_image(sources, Frame(centre, span_m, size), labels=labels).save(picture, "PNG", compress_level=3)
+    map_image(sources, Frame(centre, span_m, size), labels=labels, living=living).save(picture, "PNG", compress_level=3)
     return picture.getvalue()
 
 
-def map_image(sources: Sources, frame: Frame, *, labels: bool = False) -> Image.Image:
+def map_image(sources: Sources, frame: Frame, *, labels: bool = False, living: Living | None = None) -> Image.Image:
     ground_frame = frame.resized(min(frame.size, FINEST_GROUND))
     box = frame.box.grown(OVERHANG_M + min(PADDING * ground_frame.pixel_m, 2 * OVERHANG_M))
     scene = Scene.of(sources, box, creatures=True, planned=None if frame.span_m <= PLANS_M else ["river"])
@@ -54,9 +59,11 @@ def map_image(sources: Sources, frame: Frame, *, labels: bool = False) -> Image.
     things = scene.things if has_houses else scene.outline
     terrain = scene.terrain if has_houses else scene.terrain_of(things)
     canvas = Canvas(paint_ground(terrain, ground_frame, canopy=not has_trees), frame)
-    animals = wildlife(scene, box) if has_trees and frame.pixel_m <= WIDEST_CREATURE_PIXEL_M else []
+    if frame.pixel_m <= WIDEST_CREATURE_PIXEL_M:
+        things = [*things, *(wildlife(scene, box) if has_trees else ())]
+        things = living(things, box) if living else things
     _draw_lines(canvas, things)
-    _draw_placed(canvas, [*things, *animals], plants_within(scene, box) if has_trees else [])
+    _draw_placed(canvas, things, plants_within(scene, box) if has_trees else [])
     _draw_marks(canvas, things, settlements=not has_houses)
     image = canvas.finished()
     if labels:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING
 
 from compiler import contents
 from compiler.ground import read_ground
@@ -21,6 +22,9 @@ from world_record.geometry import REGION_M, Box, Point
 from world_record.ground import Ground
 from world_record.recipe import Recipe
 from worldwright.streaming.caches import LandCaches
+
+if TYPE_CHECKING:
+    from renderer.map import Living
 
 MAX_REGIONS = 500
 """How many regions one question may have planned."""
@@ -92,11 +96,13 @@ class Land:
     def region_plan(self, rx: int, ry: int) -> RegionPlan:
         return self.planner.region_plan((rx, ry))
 
-    def picture(self, x: float, y: float, span: float, size: int, labels: bool = False) -> bytes:
+    def picture(
+        self, x: float, y: float, span: float, size: int, labels: bool = False, living: "Living | None" = None
+    ) -> bytes:
         """A map, as a PNG, of the square `span` metres wide around (x, y)."""
         from renderer.map import draw_map
 
-        return draw_map(self._sources, (x, y), span, size, labels=labels)
+        return draw_map(self._sources, (x, y), span, size, labels=labels, living=living)
 
     def _contents(self, box: Box, kinds: Collection[str] | None) -> contents.Contents:
         self._allow(_regions_in(box), "the box covers")
