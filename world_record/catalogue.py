@@ -5,7 +5,7 @@ from importlib.resources import files
 from typing import Any, Literal
 
 import yaml
-from pydantic import BaseModel, field_validator
+from pydantic import BaseModel, Field, field_validator
 
 Family = Literal["placed", "line", "area", "creature"]
 Biome = Literal[
@@ -52,6 +52,11 @@ class Kind(BaseModel, frozen=True, extra="forbid"):
     depth: float = 0
     material: str | None = None
     solid: bool = True
+    speed: float = Field(2.1, gt=0, le=100)
+    """A creature's, in metres a second."""
+    damage: float = Field(5, gt=0, le=100)
+    """What a creature's blow takes of another's full health, in per cent."""
+    ranged: bool = False
 
     @field_validator("words", mode="before")
     @classmethod

@@ -100,11 +100,11 @@ pit: {family: area, look: {shape: ground, color: "#8a6d4b"},
   radius: 4, depth: 3, solid: false,
   words: [hole, ditch, trench, hollow, {crater: {radius: 15, depth: 6}}, {quarry: {radius: 25, depth: 10}}, sinkhole]}
 
-# Creatures
+# Creatures. Unless it says otherwise, one walks at 2.1 m/s and its blow takes 5% of another's health.
 villager: {family: creature, look: {shape: person, color: "#3f6fb5"},
   width: 0.6, length: 0.6, height: 1.7, groups: [person],
   words: [peasant, citizen, townsperson, townsfolk, man, woman, child, npc, resident, local, guy]}
-guard: {family: creature, look: {shape: person, color: "#b23434"},
+guard: {family: creature, look: {shape: person, color: "#b23434"}, speed: 3, damage: 20, ranged: true,
   width: 0.6, length: 0.6, height: 1.8, groups: [person],
   words: [soldier, sentry, knight, watchman, guardsman, warrior, archer]}
 merchant: {family: creature, look: {shape: person, color: "#8448a8"},
@@ -112,25 +112,25 @@ merchant: {family: creature, look: {shape: person, color: "#8448a8"},
   words: [trader, vendor, shopkeeper, pedlar, peddler, seller]}
 farmer: {family: creature, look: {shape: person, color: "#c99a2e"},
   width: 0.6, length: 0.6, height: 1.7, groups: [person], words: [farmhand, shepherd, herder]}
-dog: {family: creature, look: {shape: beast, color: "#a9783f"},
+dog: {family: creature, look: {shape: beast, color: "#a9783f"}, speed: 3.8, damage: 10,
   width: 0.4, length: 0.9, height: 0.6, groups: [animal], words: [hound, puppy, pup, doggy, mutt]}
-horse: {family: creature, look: {shape: beast, color: "#6b4226"},
+horse: {family: creature, look: {shape: beast, color: "#6b4226"}, speed: 5, damage: 10,
   width: 0.8, length: 2.2, height: 1.7, groups: [animal, livestock], words: [pony, stallion, mare, steed]}
-sheep: {family: creature, look: {shape: beast, color: "#f3f0e6"},
+sheep: {family: creature, look: {shape: beast, color: "#f3f0e6"}, speed: 1.5,
   width: 0.6, length: 1.1, height: 0.9, groups: [animal, livestock], words: [lamb, ewe, ram]}
-cow: {family: creature, look: {shape: beast, color: "#8a5a3b"},
+cow: {family: creature, look: {shape: beast, color: "#8a5a3b"}, speed: 1.5, damage: 10,
   width: 0.9, length: 2.2, height: 1.5, groups: [animal, livestock], words: [cattle, bull, calf, ox]}
-pig: {family: creature, look: {shape: beast, color: "#e8a7a2"},
+pig: {family: creature, look: {shape: beast, color: "#e8a7a2"}, speed: 1.5,
   width: 0.6, length: 1.2, height: 0.7, groups: [animal, livestock], words: [hog, piglet, swine, boar, piggy]}
-chicken: {family: creature, look: {shape: beast, color: "#faf3df"},
+chicken: {family: creature, look: {shape: beast, color: "#faf3df"}, speed: 1.5,
   width: 0.3, length: 0.4, height: 0.4, groups: [animal, livestock], words: [hen, rooster, chick, cockerel]}
-deer: {family: creature, look: {shape: beast, color: "#b07a45"},
+deer: {family: creature, look: {shape: beast, color: "#b07a45"}, speed: 5,
   width: 0.5, length: 1.6, height: 1.4, groups: [animal], words: [stag, doe, elk, fawn]}
-wolf: {family: creature, look: {shape: beast, color: "#6f7378"},
+wolf: {family: creature, look: {shape: beast, color: "#6f7378"}, speed: 3.8, damage: 10,
   width: 0.5, length: 1.3, height: 0.8, groups: [animal, monster], words: []}
-bear: {family: creature, look: {shape: beast, color: "#45301f"},
+bear: {family: creature, look: {shape: beast, color: "#45301f"}, speed: 3, damage: 20,
   width: 1, length: 2, height: 1.3, groups: [animal, monster], words: [grizzly]}
-goblin: {family: creature, look: {shape: person, color: "#5c9a36"},
+goblin: {family: creature, look: {shape: person, color: "#5c9a36"}, speed: 3, damage: 10, ranged: true,
   width: 0.5, length: 0.5, height: 1.2, groups: [monster], words: [orc, imp, hobgoblin]}
 
 # Solid shapes
