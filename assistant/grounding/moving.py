@@ -88,7 +88,11 @@ def heading_now(item: WorldObject) -> float:
 
 
 def _new_heading(scene: Scene, action: Action, item: WorldObject) -> float:
-    amount, way = action.phrase("amount", "distance"), action.choice("spin", "facing", "place")
+    amount, ways = (
+        action.phrase("amount", "distance"),
+        [each.choice for each in action.having("spin", "facing", "place")],
+    )
+    way = min(ways, key=lambda choice: choice == "around", default=None)  # in "spin it round to the left", left counts
     if not (amount and way in ("left", "right")) and (heading := facing_of(scene, action, item.at)) is not None:
         return heading
     return heading_now(item) + read_angle(amount, 180 if way == "around" else 90) * (-1 if way == "left" else 1)

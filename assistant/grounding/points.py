@@ -13,29 +13,19 @@ _DESIGNER = re.compile(
 )
 _CURSOR = re.compile(
     r"\b(here|hear|heer|hre|there|cursor|pointer|crosshairs?|mouse|pointing|point|looking|clicked|aiming|yonder)\b"
-    r"|^((this|that|the|all) )*(\w+ )?"
+    r"|\b(i|im|we) (look|aim|click|marked|pointed|stare|staring|facing)\b|^(over|right) their$"
+    r"|^((this|that|the|all) )*(\w+ (of )?)?"
     r"(spot|place|location|position|area|region|valley|land|ground|terrain|bit|patch|tile|space|zone|floor|grass|clearing)$"
 )
 HORIZON_M = 600
 _HORIZON = re.compile(r"\b(horizon|the (far )?distance)$")
 _ORIGIN = re.compile(r"\borigin\b|\b(centre|center|middle) of the (world|map)\b")
 _COORDINATE = re.compile(r"(?:(?<![a-z])([xy])\W{0,3}?)?(-?\d+(?:\.\d+)?)")
+_ONE_COORDINATE = re.compile(r"([xy]) ?[=:]? ?(-?\d{1,7}(?:\.\d+)?)")
 _COORDINATE_WORDS = {
-    "x",
-    "y",
-    "z",
-    "and",
-    "at",
-    "coordinates",
-    "coords",
-    "position",
-    "point",
-    "grid",
-    "ref",
-    "location",
-    "pos",
-    "m",
-}
+    "x", "y", "z", "and", "at", "coordinates", "coords", "position", "point", "grid", "ref", "location", "pos", "m",
+    "minus", "negative", "the",
+}  # fmt: skip
 
 
 def is_designer(phrase: str) -> bool:
@@ -45,11 +35,16 @@ def is_designer(phrase: str) -> bool:
 def read_point(scene: Scene, phrase: str) -> Point | None:
     text = phrase.lower().strip().replace("\u2212", "-")
     numbers = _COORDINATE.findall(re.sub(r"\b(minus|negative) ", "-", text))
-    if len(numbers) in (2, 3) and set(re.findall(r"[a-z]+", text)) <= _COORDINATE_WORDS | {"minus", "negative", "the"}:
+    if len(numbers) in (2, 3) and set(re.findall(r"[a-z]+", text)) <= _COORDINATE_WORDS:
         x, y = (float(number) for _, number in (numbers[1::-1] if numbers[0][0] == "y" else numbers[:2]))
         if max(abs(x), abs(y)) > WORLD_EDGE_M:
             raise refuse(f"That is beyond the world's edge: coordinates reach \u00b1{WORLD_EDGE_M:,} m.")
         return x, y
+    if axis := _ONE_COORDINATE.fullmatch(text):  # "the river at y = 100"
+        x, y = scene.pointer
+        return (float(axis[2]), y) if axis[1] == "x" else (x, float(axis[2]))
+    if text == "their" and not (scene.focus or scene.memory.focus or scene.context.selection):
+        return scene.here()  # with nobody spoken of, it is a slip for "there"
     if _HORIZON.search(text):
         return step(scene.me(), scene.heading, HORIZON_M)
     if is_designer(text):

@@ -24,7 +24,7 @@ CLEARLY_NEARER = 2.0
 
 _PRONOUN = re.compile(
     r"((all|both|each) (of )?)?(it|its|them|they|their|him|her|his|he|she|both|'?em|you|u|yourself)( all| both)?"
-    r"|the (new )?(cop(y|ies)|clones?|duplicates?|original)",
+    r"|the (new )?(cop(y|ies)|clones?|duplicates?|original)|(the )?top",
     re.IGNORECASE,
 )
 _EVERYWHERE = re.compile(r"\b(world|map|everywhere|anywhere|level|scene)\b", re.IGNORECASE)
@@ -79,7 +79,10 @@ def candidates(scene: Scene, noun: Noun, mention: Mention) -> list[WorldObject]:
         return _searched(scene, replace(noun, anything=True), mention) if mention.narrowed_by else []
     if by_name := named(scene, noun):
         return search.nearest_first(scene, by_name)
-    return _indicated(scene, noun, mention) or _searched(scene, noun, mention) or nearly_named(scene, noun)
+    found = _indicated(scene, noun, mention) or _searched(scene, noun, mention) or nearly_named(scene, noun)
+    if not found and noun.pointing and not noun.kinds:  # "these guys"
+        return scene.existing(scene.context.selection)
+    return found
 
 
 def _is_bare(noun: Noun) -> bool:

@@ -76,6 +76,8 @@ def _runs_along(action: Action) -> bool:
 
 def _brush(scene: Scene, action: Action, usual_m: float = BRUSH_M) -> Brush:
     action = _with_places(action)
+    if action.choice("place") == "around" and not action.first("radius"):
+        action = action.recast("distance", "radius")
     said_m = read_length(action.phrase("radius"))
     if said_m is None and (sides := read_sides(action.phrase("size", "width") or "")):
         said_m = math.hypot(*sides[:2]) / 2

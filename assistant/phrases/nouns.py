@@ -1,5 +1,6 @@
 """What a noun phrase such as "three tall pines" or "the second red house" says."""
 
+import math
 import re
 from dataclasses import dataclass, field
 from typing import Any
@@ -13,6 +14,7 @@ _DIMENSIONS = {
     "tall": "height", "high": "height", "wide": "width", "thick": "width", "across": "width", "diameter": "width",
     "long": "length", "deep": "depth", "radius": "radius",
 }  # fmt: skip
+_AREAS_M2 = {"hectare": 10_000, "acre": 4_047}
 SIZE_WORDS: dict[str, tuple[str, float]] = {
     **dict.fromkeys(("tiny", "teeny", "mini", "miniature", "baby"), ("size", 0.45)),
     **dict.fromkeys(("small", "little", "lil", "wee", "smaller"), ("size", 0.65)),
@@ -40,6 +42,11 @@ _EXTREMES = {
     }.items()
     for word in words.split()
 }
+_SUPERLATIVES = {
+    "taller": "tallest", "higher": "tallest", "shorter": "shortest", "lower": "shortest",
+    "bigger": "biggest", "larger": "biggest", "wider": "biggest", "longer": "biggest", "smaller": "smallest",
+}  # fmt: skip
+"""For "the taller of the two"."""
 _ORDINALS = {
     word: index
     for words in (("first", "second", "third", "fourth", "fifth", "sixth"), ("1st", "2nd", "3rd", "4th", "5th", "6th"))
@@ -80,7 +87,7 @@ _FILLER = {
     "the", "of", "my", "our", "your", "his", "her", "their", "its", "more", "extra", "whole", "entire", "single",
     "very", "really", "about", "or", "so", "and", "piece", "section", "segment", "stretch", "bit", "set", "just",
     "only", "there", "here", "same", "currently", "current", "s", "top", "middle", "centre", "center", "edge", "side",
-    "area", "else", "over", "up", "sized",
+    "area", "else", "over", "up", "sized", "place", "spot",
 }  # fmt: skip
 _UNCHANGED_IN_PLURAL = {"sheep", "deer", "cattle", "livestock", "townsfolk", "wildlife", "vegetation", "foliage", "elk"}
 _AFTER_THE_NOUN = re.compile(r" (?:with|for|from|in|on|at|by|to|near|that|which|i|we|you|made|called|named) .*")
@@ -149,6 +156,7 @@ def _take_container(noun: Noun, words: list[str]) -> list[str]:
     before, _, after = (part.split() for part in " ".join(words).partition(" of "))
     if not after or " ".join(words[-3:]) in _lexicon():
         return words
+    before[-1] = _SUPERLATIVES.get(before[-1], before[-1])
     if not _is_container(before[-1]):
         return [word for word in after if _describes(word)] + before
     noun.layout, noun.count = _LAYOUTS.get(before[-1]), VAGUE_COUNTS.get(before[-1])
@@ -174,7 +182,12 @@ def _take_measures(noun: Noun, text: str) -> str:
         noun.measures[_DIMENSIONS.get(match["way"] or match["bare_way"] or "", "size")] = read_length(match[0]) or 0
         return " "
 
+    def area(match: re.Match[str]) -> str:
+        noun.measures["radius"] = math.sqrt(float(match["number"]) * _AREAS_M2[match["unit"]] / math.pi)
+        return " "
+
     ways = "|".join(_DIMENSIONS)
+    text = re.sub(rf"(?P<number>{NUMBER}) (?P<unit>{'|'.join(_AREAS_M2)})s?\b(?: of)?", area, text)
     text = re.sub(rf"{NUMBER} ?(?:m|{UNIT})?(?:{BY}{MEASURE}){{1,2}}", sides, text)
     # "3 tall pines" counts pines, while "a 3 tall wall" measures one; "5 blocks" at the end counts blocks.
     return re.sub(

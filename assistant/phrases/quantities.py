@@ -105,6 +105,11 @@ def _append(words: list[str], word: str) -> None:
         words.append(corrected(word, ("metres", "meters", "blocks")) if last else word)
 
 
+def is_measure(phrase: str) -> bool:
+    """Whether the phrase is a length or a size and nothing more."""
+    return bool(re.fullmatch(rf"(?:an? )?{MEASURE}(?:{BY}{MEASURE})*", with_digits(phrase)))
+
+
 def read_unit(phrase: str | None) -> tuple[str, float] | None:
     """The unit that the phrase names, and its length in metres."""
     unit = re.search(rf"\b{UNIT}", (phrase or "").lower())
@@ -131,8 +136,8 @@ def read_sides(phrase: str) -> list[float]:
 
 def read_count(phrase: str | None) -> int | None:
     text = with_digits(phrase or "")
-    if number := re.search(r"\d+", text):
-        return int(number[0][:12])
+    if number := re.search(rf"(\d{{1,12}})\d*(?:{BY}(\d{{1,12}}))?", text):
+        return int(number[1]) * int(number[2] or 1)
     counts = VAGUE_COUNTS | {"once": 1, "another": 1, "twice": 2, "thrice": 3}
     return next((counts[word] for word in text.split() if word in counts), None)
 
