@@ -10,6 +10,7 @@ Label = str | bool | int | float | None
 ENTITY_KEYS = ("id", "kind", "x", "y")
 MAX_WINDOW = 16
 MAX_INTEGER = 2**53
+KIND, ACTION, FIRST_FIELD = range(3)  # places in Schema.attributes
 
 
 class Range(BaseModel, frozen=True):
@@ -61,7 +62,7 @@ class Schema(BaseModel, frozen=True):
     """The first line of a recording. Kinds, layers and actions are numbered in the order written."""
 
     map: dict[str, Choices] = {}
-    kinds: dict[str, dict[str, Values]]
+    kinds: dict[str, dict[str, Values]] = {}
     actions: Annotated[tuple[Label, ...], AfterValidator(_distinct)] = ()
     window: int = Field(ge=0, le=MAX_WINDOW)
     inputs: dict[str, Values] = {}
@@ -89,6 +90,21 @@ class Schema(BaseModel, frozen=True):
     @cached_property
     def input_columns(self) -> tuple[Column, ...]:
         return tuple(Column(*item) for item in self.inputs.items())
+
+    @cached_property
+    def attributes(self) -> tuple[Column, ...]:
+        """All that a record knows of itself: its kind, its action, its fields, the layers under it, and the inputs."""
+        layers = (Column(*layer) for layer in self.map.items())
+        kind, action = Column("kind", tuple(self.kinds)), Column("action", self.actions)
+        return (kind, action, *self.columns, *layers, *self.input_columns)
+
+    @cached_property
+    def first_layer(self) -> int:
+        return FIRST_FIELD + len(self.columns)
+
+    @cached_property
+    def first_input(self) -> int:
+        return self.first_layer + len(self.map)
 
     def column(self, kind: str, field: str) -> int:
         return self.columns.index(Column(field, self.kinds[kind][field]))

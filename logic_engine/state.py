@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -15,6 +16,24 @@ OUTSIDE = -1  # what every layer reads as beyond the map's edge
 
 def _no_cells() -> Ints:
     return np.empty((0, 2), np.int64)
+
+
+@lru_cache(maxsize=64)
+def cells_of(size: tuple[int, int]) -> Ints:
+    """Every cell of a bounded map, row by row."""
+    return np.ascontiguousarray(np.indices(size[::-1], np.int64).reshape(2, -1)[::-1].T)
+
+
+@lru_cache
+def cells_around(window: int) -> Ints:
+    """The offsets within a square window, nearest first."""
+    offsets = cells_of((2 * window + 1, 2 * window + 1)) - window
+    return offsets[np.argsort((offsets**2).sum(axis=1), kind="stable")]
+
+
+def cell_keys(cells: Ints) -> Ints:
+    """One number for each cell."""
+    return cells[:, 0] * 2**32 + cells[:, 1]
 
 
 class CellMap(Protocol):
@@ -35,18 +54,32 @@ class GridMap:
     """A bounded map, from `layers[layer][y][x]`."""
 
     def __init__(self, layers: NDArray[np.integer]) -> None:
-        self.layers = layers.astype(np.int16, copy=False)
+        self.layers = np.ascontiguousarray(layers, np.int16)
         self.size = (layers.shape[2], layers.shape[1])
 
     def read(self, cells: Ints) -> NDArray[np.integer]:
-        x, y = cells[:, 0], cells[:, 1]
-        inside = (x >= 0) & (y >= 0) & (x < self.size[0]) & (y < self.size[1])
-        return np.where(inside, self.layers[:, y * inside, x * inside], OUTSIDE).T
+        (width, height), (x, y) = self.size, np.asarray(cells, np.int64).T
+        # Read as unsigned, a negative coordinate is beyond the far edge too.
+        inside = (x.view(np.uint64) < width) & (y.view(np.uint64) < height)
+        found = self.layers.reshape(len(self.layers), -1).take(y * width + x, axis=1, mode="clip")
+        return np.where(inside, found, OUTSIDE).T
 
     def with_cells(self, cells: Ints, values: Ints) -> "GridMap":
         layers = self.layers.copy()
         layers[:, cells[:, 1], cells[:, 0]] = values.T
         return GridMap(layers)
+
+
+class NoMap:
+    """The endless, empty ground of a game without map layers."""
+
+    size = None
+
+    def read(self, cells: Ints) -> NDArray[np.integer]:
+        return np.empty((len(cells), 0), np.int16)
+
+    def with_cells(self, cells: Ints, values: Ints) -> "NoMap":
+        return self
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +122,11 @@ class Transition(NamedTuple):
     before: State
     actions: Ints
     after: State
+
+    def rows_after(self) -> Ints:
+        """For each entity of `before`, its row in `after`, or -1 if it is gone."""
+        rows = {entity: row for row, entity in enumerate(self.after.ids.tolist())}
+        return np.array([rows.get(entity, -1) for entity in self.before.ids.tolist()], np.int64)
 
 
 class Engine(Protocol):
