@@ -13,7 +13,7 @@ from fastapi.responses import RedirectResponse
 
 from api.body_limit import BodyLimit
 from api.problems import Problem, answer_errors_with_problems, documented
-from api.routes import changes, kinds, land, streaming, worlds
+from api.routes import changes, kinds, land, simulation, streaming, worlds
 from api.routes.dependencies import LANE_WIDTHS
 from api.schemas import Health
 from world_record.errors import WorldwrightError
@@ -62,7 +62,7 @@ def create_app(studio: Studio, *, warm_up: bool = False) -> FastAPI:
     app.add_middleware(BodyLimit)
     answer_errors_with_problems(app)
     failures = documented("4XX", "The request is at fault.") | documented("5XX", "The database or a model failed.")
-    for routes in (worlds, changes, land, streaming, kinds):
+    for routes in (worlds, changes, land, simulation, streaming, kinds):
         app.include_router(routes.router, responses=failures)
 
     @app.get("/health", tags=["Server"])

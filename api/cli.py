@@ -38,6 +38,10 @@ PlannerModel = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="A litellm model that plans new worlds; by default seeded priors do."),
 ]
+Engine = Annotated[
+    Literal["learned", "reference"],
+    typer.Option(envvar="WORLDWRIGHT_ENGINE", help="What moves the creatures: the networks, or their exact teachers."),
+]
 Steps = Annotated[int, typer.Option("--steps", "-n", help="How many changes.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, one document a line.")]
 
@@ -67,11 +71,14 @@ def serve(
     planner_model: PlannerModel = None,
     kinds: Annotated[Path | None, typer.Option(metavar="FILE", help="Kinds to add first, as YAML.")] = None,
     cache_mb: Annotated[int | None, typer.Option(min=16, help="Memory for compiled land.", show_default="128")] = None,
+    engine: Engine = "learned",
 ) -> None:
     """Serve the REST API. An empty database gets a first world."""
     from api import server
 
-    with worldwright.Studio(db, model=model, adapter=adapter, planner_model=planner_model, cache_mb=cache_mb) as studio:
+    with worldwright.Studio(
+        db, model=model, adapter=adapter, planner_model=planner_model, cache_mb=cache_mb, engine=engine
+    ) as studio:
         if kinds:
             studio.add_kinds(kinds.read_bytes())
         server.serve(studio, host, port)
@@ -102,8 +109,12 @@ def new(
 def worlds(db: Db = None) -> None:
     """List the worlds."""
     with worldwright.Studio(db) as studio:
-        rows = [(world.id, world.opened.version, world.seed, world.name) for world in studio.worlds()]
-    terminal.print_table(("id", "version", "seed", "name"), rows, "No worlds yet. Make one with: worldwright new NAME")
+        rows = [
+            (world.id, world.opened.version, world.opened.tick, world.seed, world.name) for world in studio.worlds()
+        ]
+    terminal.print_table(
+        ("id", "version", "tick", "seed", "name"), rows, "No worlds yet. Make one with: worldwright new NAME"
+    )
 
 
 @app.command()
@@ -132,6 +143,23 @@ def say(
             terminal.converse(studio.open(world), settings, as_json)
 
 
+@app.command()
+def step(
+    world: WorldArgument,
+    ticks: Annotated[int, typer.Argument(help="15 make a second.")] = 150,
+    as_json: AsJson = False,
+    db: Db = None,
+    engine: Engine = "learned",
+) -> None:
+    """Let time pass, and print what the creatures report."""
+    with worldwright.Studio(db, engine=engine) as studio:
+        opened = studio.open(world)
+        with terminal.counting("Ticks", ticks) as progress:
+            tick = opened.step(ticks, progress=progress).tick
+        terminal.print_reports(opened.reports(since=tick - ticks + 1), as_json)
+    terminal.remark(f"{opened.name!r} is at tick {tick:,}.")
+
+
 @app.command("map")
 def draw_map(
     world: WorldArgument,
@@ -141,6 +169,7 @@ def draw_map(
     size: Annotated[int, typer.Option(help="Pixels from edge to edge.")] = 1024,
     labels: Annotated[bool, typer.Option(help="Write the names of places.")] = True,
     version: Annotated[int | None, typer.Option(help="The newest if left out.")] = None,
+    tick: Annotated[int | None, typer.Option(help="The present if left out.")] = None,
     preview: Annotated[str | None, typer.Option(metavar="ID", help="Draw what `say --dry-run` previewed.")] = None,
     db: Db = None,
 ) -> None:
@@ -149,7 +178,9 @@ def draw_map(
     if not out.parent.is_dir():
         raise InputError(f"there is no folder {out.parent}")
     with worldwright.Studio(db) as studio, terminal.busy("Drawing the map"):
-        out.write_bytes(studio.open(world).map(x, y, span, size, labels=labels, version=version, preview=preview))
+        out.write_bytes(
+            studio.open(world).map(x, y, span, size, labels=labels, version=version, tick=tick, preview=preview)
+        )
     terminal.remark(f"Wrote {out}: {span:g} m a side around ({x:g}, {y:g}), north up.")
 
 

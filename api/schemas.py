@@ -6,12 +6,13 @@ from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictBool, model_validator
 
 from assistant.results import Context
+from world_record.creatures import Progress
 from world_record.edits import Create, PlanEdit
 from world_record.geometry import Point
 from world_record.recipe import Brief, Preset, Seed
 from world_record.store.worlds import WorldRow
 from world_record.values import Name
-from worldwright.inputs import CommandText, Edits, Points, Steps, WorldName
+from worldwright.inputs import CommandText, Edits, Points, Steps, Ticks, WorldName
 from worldwright.world import Terms
 
 Item = TypeVar("Item")
@@ -48,6 +49,14 @@ class NewFork(_Body):
 
     name: WorldName | None = Field(None, description="The parent's if left out.")
     version: Version | None = Field(None, description="The newest if left out.")
+    tick: Version | None = Field(None, description="The present if left out; with `version`, the tick of its making.")
+
+
+class TimeStep(_Body):
+    model_config = _examples({"ticks": 150})
+
+    ticks: Ticks = Field(1, description="15 make a second.")
+    expected_version: Version | None = Field(None, description="409 if the world is at any other version.")
 
 
 class _Change(_Body):
@@ -99,6 +108,7 @@ class GroundQuery(_Body):
 
     points: Points
     version: Version | None = None
+    tick: Version | None = None
     preview: str | None = None
 
 
@@ -131,6 +141,11 @@ class ObjectSummary(BaseModel, from_attributes=True):
     parent: str | None = Field(description="The area that produced it.")
     attributes: dict[str, Any]
     locked: bool
+    progress: Progress | None = Field(None, description="How a creature's order is going.")
+    animation: str | None = Field(
+        None, description="A creature's: idle, walk, wade, push, strike, shoot, hurt or dead."
+    )
+    avatar: bool = Field(False, description="A player's body, which edits cannot change.")
 
 
 class IntentSummary(BaseModel, from_attributes=True):

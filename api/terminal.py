@@ -3,7 +3,7 @@
 import getpass
 import math
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +12,7 @@ from world_record.geometry import Point
 
 if TYPE_CHECKING:
     from world_record.catalogue import Kind
+    from world_record.creatures import Report
     from world_record.store.log import Entry
     from worldwright.outcome import Outcome
     from worldwright.world import World
@@ -84,6 +85,23 @@ def print_history(entries: Iterable["Entry"], as_json: bool) -> None:
         for entry in entries
     ]
     print_table(("version", "when", "author", "change"), rows, "Nothing has been changed yet.")
+
+
+def print_reports(reports: Iterable["Report"], as_json: bool) -> None:
+    for report in reports:
+        print(report.model_dump_json() if as_json else f"Tick {report.tick:,}: {printable(report.message)}")
+
+
+@contextmanager
+def counting(things: str, total: int) -> Iterator[Callable[[int], None]]:
+    """A bar, and the function that is told how many are done."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task(things, total=total)
+        yield lambda done: bar.update(task, completed=done)
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from PIL import ImageColor
 from pydantic import (
     AfterValidator,
     BaseModel,
+    BeforeValidator,
     Field,
     StrictBool,
     StrictInt,
@@ -36,6 +37,11 @@ def _compass_heading(degrees: float) -> float:
     return degrees % 360 % 360  # twice: a tiny negative angle first rounds up to 360
 
 
+def _listed(things: object) -> object:
+    """Reads "a sword, a lamp and bread" as three things."""
+    return list(filter(None, map(str.strip, re.split(r",|\band\b", things)))) if isinstance(things, str) else things
+
+
 def _one_complaint(value: object, validate: ValidatorFunctionWrapHandler) -> object:
     """Pydantic would complain once for each type that the value is not."""
     try:
@@ -56,6 +62,9 @@ class Order(BaseModel, frozen=True, extra="forbid"):
     path: Annotated[tuple[Position, ...], Field(max_length=100)] | None = Field(
         None, description="A patrol's further stops."
     )
+    via: Annotated[tuple[Position, ...], Field(max_length=100)] | None = Field(
+        None, description="Places to pass on the way."
+    )
 
 
 class Attributes(BaseModel, frozen=True, extra="allow"):
@@ -75,6 +84,9 @@ class Attributes(BaseModel, frozen=True, extra="allow"):
     tags: Annotated[list[Name], Field(max_length=MAX_TAGS)] | None = None
     health: Annotated[Number, Field(ge=0, le=1_000_000)] | None = None
     order: Order | None = None
+    faction: Name | None = Field(None, description="Whose side a creature is on.")
+    inventory: Annotated[list[Name], BeforeValidator(_listed), Field(max_length=MAX_TAGS)] | None = None
+    awake: bool | None = Field(None, description="The creatures in an area that is awake go about their lives.")
 
     @model_validator(mode="before")
     @classmethod

@@ -57,6 +57,9 @@ class Kind(BaseModel, frozen=True, extra="forbid"):
     damage: float = Field(5, gt=0, le=100)
     """What a creature's blow takes of another's full health, in per cent."""
     ranged: bool = False
+    faction: str | None = Field(None, max_length=200)
+    """Without one, a creature of the group `monster` is of the monsters, and any other of the townsfolk."""
+    inventory: tuple[str, ...] = Field((), max_length=64)
 
     @field_validator("words", mode="before")
     @classmethod

@@ -105,13 +105,13 @@ villager: {family: creature, look: {shape: person, color: "#3f6fb5"},
   width: 0.6, length: 0.6, height: 1.7, groups: [person],
   words: [peasant, citizen, townsperson, townsfolk, man, woman, child, npc, resident, local, guy]}
 guard: {family: creature, look: {shape: person, color: "#b23434"}, speed: 3, damage: 20, ranged: true,
-  width: 0.6, length: 0.6, height: 1.8, groups: [person],
+  width: 0.6, length: 0.6, height: 1.8, groups: [person], inventory: [sword, bow],
   words: [soldier, sentry, knight, watchman, guardsman, warrior, archer]}
 merchant: {family: creature, look: {shape: person, color: "#8448a8"},
-  width: 0.6, length: 0.6, height: 1.7, groups: [person],
+  width: 0.6, length: 0.6, height: 1.7, groups: [person], inventory: [purse, wares],
   words: [trader, vendor, shopkeeper, pedlar, peddler, seller]}
 farmer: {family: creature, look: {shape: person, color: "#c99a2e"},
-  width: 0.6, length: 0.6, height: 1.7, groups: [person], words: [farmhand, shepherd, herder]}
+  width: 0.6, length: 0.6, height: 1.7, groups: [person], inventory: [hoe], words: [farmhand, shepherd, herder]}
 dog: {family: creature, look: {shape: beast, color: "#a9783f"}, speed: 3.8, damage: 10,
   width: 0.4, length: 0.9, height: 0.6, groups: [animal], words: [hound, puppy, pup, doggy, mutt]}
 horse: {family: creature, look: {shape: beast, color: "#6b4226"}, speed: 5, damage: 10,
@@ -125,13 +125,13 @@ pig: {family: creature, look: {shape: beast, color: "#e8a7a2"}, speed: 1.5,
 chicken: {family: creature, look: {shape: beast, color: "#faf3df"}, speed: 1.5,
   width: 0.3, length: 0.4, height: 0.4, groups: [animal, livestock], words: [hen, rooster, chick, cockerel]}
 deer: {family: creature, look: {shape: beast, color: "#b07a45"}, speed: 5,
-  width: 0.5, length: 1.6, height: 1.4, groups: [animal], words: [stag, doe, elk, fawn]}
+  width: 0.5, length: 1.6, height: 1.4, groups: [animal], faction: wild, words: [stag, doe, elk, fawn]}
 wolf: {family: creature, look: {shape: beast, color: "#6f7378"}, speed: 3.8, damage: 10,
   width: 0.5, length: 1.3, height: 0.8, groups: [animal, monster], words: []}
 bear: {family: creature, look: {shape: beast, color: "#45301f"}, speed: 3, damage: 20,
   width: 1, length: 2, height: 1.3, groups: [animal, monster], words: [grizzly]}
 goblin: {family: creature, look: {shape: person, color: "#5c9a36"}, speed: 3, damage: 10, ranged: true,
-  width: 0.5, length: 0.5, height: 1.2, groups: [monster], words: [orc, imp, hobgoblin]}
+  width: 0.5, length: 0.5, height: 1.2, groups: [monster], inventory: [club, sling], words: [orc, imp, hobgoblin]}
 
 # Solid shapes
 box: {family: placed, look: {shape: block, color: "#b5b2aa"}, groups: [shape], width: 2, length: 2, height: 2,

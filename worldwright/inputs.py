@@ -20,6 +20,7 @@ MAX_MAP_SPAN_M = 32_768
 MIN_MAP_PIXELS = 8
 MAX_MAP_PIXELS = 2_048
 MAX_STEPS = 1_000
+MAX_TICKS = 1_000_000
 
 
 def _not_blank(text: str) -> str:
@@ -37,6 +38,7 @@ WorldName = Annotated[str, Field(max_length=MAX_NAME_CHARS), AfterValidator(stor
 Edits = Annotated[list[Edit], Field(min_length=1, max_length=MAX_EDITS, fail_fast=True)]
 Points = Annotated[list[Position], Field(max_length=MAX_GROUND_POINTS, fail_fast=True)]
 Steps = Annotated[int, Field(ge=1, le=MAX_STEPS)]
+Ticks = Annotated[int, Field(strict=True, ge=0, le=MAX_TICKS)]
 TileIndex = Annotated[int, _grid_index(TILE_M)]
 RegionIndex = Annotated[int, _grid_index(REGION_M)]
 
@@ -49,6 +51,7 @@ WORLD_NAME: TypeAdapter[str] = TypeAdapter(WorldName)
 EDITS: TypeAdapter[list[Edit]] = TypeAdapter(Edits)
 POINTS: TypeAdapter[list[tuple[float, float]]] = TypeAdapter(Points)
 STEPS: TypeAdapter[int] = TypeAdapter(Steps)
+TICKS: TypeAdapter[int] = TypeAdapter(Ticks)
 TILE = TypeAdapter(tuple[TileIndex, TileIndex])
 REGION = TypeAdapter(tuple[RegionIndex, RegionIndex])
 ID: TypeAdapter[str] = TypeAdapter(Id)

@@ -1,7 +1,7 @@
 """Works out what a request would do to one version of a world. Nothing here writes."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
 
@@ -19,9 +19,6 @@ from world_record.store.worlds import WorldRow
 from worldwright.inputs import MAX_TILES_REACHED
 from worldwright.outcome import Outcome, Status
 from worldwright.snapshot import Snapshot
-
-if TYPE_CHECKING:
-    from worldwright.streaming.lands import LandMaker
 
 _REVERTED = {"undo": "Undone.", "redo": "Redone."}
 
@@ -45,22 +42,23 @@ class Proposal(BaseModel, frozen=True):
 
 
 class Proposer:
-    def __init__(self, store: Store, maker: "LandMaker", world: WorldRow) -> None:
+    def __init__(self, store: Store, world: WorldRow, now: Snapshot) -> None:
         self._store = store
         self._world = world
-        self._now = Snapshot(maker, Draft(store.features(world)))
+        self._now = now
 
     def edit(self, edits: Sequence[Edit], cause: Cause) -> Proposal:
         """An empty `cause.text` is filled with the report."""
         edited = self._now.edited(edits)
         stored = edited.draft.changes()
         _check_reach(stored)
-        seen = self._now.changes_until(self._now.of(edited.draft), edited.changed_ids)
+        step = Step("edit", cause, stored, tuple(map(edit_json, edits)))
+        seen = self._now.changes_until(self._now.following(edited.draft, [step]), edited.changed_ids)
         summary = report(seen)
         message = _sentences(summary, *edited.remarks)
         outcome = Outcome.applied(message, self._world.version + 1, seen, tiles_changed(stored, edited.draft))
         cause = cause.model_copy(update={"text": cause.text or summary})
-        return Proposal(outcome=outcome, steps=[Step("edit", cause, stored, tuple(map(edit_json, edits)))])
+        return Proposal(outcome=outcome, steps=[step._replace(cause=cause)])
 
     def revert(self, action: Literal["undo", "redo"], count: int, cause: Cause) -> Proposal:
         draft = self._now.draft.copy()
@@ -68,7 +66,7 @@ class Proposer:
         if not steps:
             return self._unchanged("refused", f"There is nothing to {action}.")
         stored = draft.changes()
-        seen = self._now.changes_until(self._now.of(draft), (change.id for change in stored))
+        seen = self._now.changes_until(self._now.following(draft, steps), (change.id for change in stored))
         shortfall = f"There was no more than that to {action}." if len(steps) < count else ""
         message = _sentences(_REVERTED[action], report(seen) if seen else "", shortfall)
         version = self._world.version + len(steps)

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 from assistant.gateway import EMBEDDED_MODEL, Gateway
 from world_record.geometry import Cell
 from world_record.store.store import Store
+from world_record.store.worlds import WorldRow
+from worldwright.simulation.lives import EngineName, Lives
 from worldwright.streaming.streamer import Streamer
 from worldwright.writer import Writer
 
@@ -15,9 +17,12 @@ if TYPE_CHECKING:
 
 
 class Services:
-    def __init__(self, db: str | Path, model: str | None, adapter: Path | None, cache_bytes: int) -> None:
+    def __init__(
+        self, db: str | Path, model: str | None, adapter: Path | None, cache_bytes: int, engine: EngineName
+    ) -> None:
         self.store = Store(db)
-        self.writer = Writer(self.store)
+        self.lives = Lives(self.store, lambda: self.lands, engine)
+        self.writer = Writer(self.store, self.lives)
         self.gateway = Gateway(model or EMBEDDED_MODEL, adapter)
         self.streamer = Streamer(compile_tile=self._compile_ahead, plan_region=self._plan_ahead)
         self.cache_bytes = cache_bytes
@@ -26,7 +31,11 @@ class Services:
 
     def close(self) -> None:
         self.streamer.close()
+        self.lives.close()
         self.store.close()
+
+    def world(self, world_id: str) -> WorldRow:
+        return self.lives.up_to_date(self.store.world(world_id))
 
     @property
     def lands(self) -> "Lands":

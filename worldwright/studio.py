@@ -17,6 +17,7 @@ from world_record.team_kinds import read_entries
 from worldwright import inputs
 from worldwright.inputs import checking
 from worldwright.services import Services
+from worldwright.simulation.lives import EngineName
 from worldwright.world import World
 
 DEFAULT_CACHE_MB = 128
@@ -32,6 +33,7 @@ class Studio:
     """`db` is a SQLAlchemy URL or the path of a SQLite file. `model` and `planner_model` are litellm names.
 
     `adapter` is the folder of a team's own tuning of the embedded model. No model is loaded until a command needs it.
+    With `engine="reference"` the exact teachers move the creatures, in place of the learned engine and policy.
     """
 
     def __init__(
@@ -42,11 +44,13 @@ class Studio:
         adapter: str | Path | None = None,
         planner_model: str | None = None,
         cache_mb: int | None = None,
+        engine: EngineName = "learned",
     ) -> None:
         if adapter and not Path(adapter).is_dir():
             raise InputError(f"there is no adapter folder {adapter}")
         tuning = Path(adapter) if adapter else None
-        self._services = Services(db or default_database(), model, tuning, (cache_mb or DEFAULT_CACHE_MB) * 2**20)
+        cache_bytes = (cache_mb or DEFAULT_CACHE_MB) * 2**20
+        self._services = Services(db or default_database(), model, tuning, cache_bytes, engine)
         self._planner_model = planner_model
 
     def __enter__(self) -> Self:
@@ -98,7 +102,7 @@ class Studio:
         return World(self._services, store.create(name, recipe.model_copy(update={"brief": Brief(**chosen)}), ticket))
 
     def get(self, world_id: str) -> World:
-        return World(self._services, self._services.store.world(world_id))
+        return World(self._services, self._services.world(world_id))
 
     def open(self, id_or_name: str) -> World:
         try:
@@ -130,15 +134,19 @@ class Studio:
 
 
 @cache
-def _shared_studio(db: str, model: str | None) -> Studio:
-    return Studio(db, model=model)
+def _shared_studio(db: str, model: str | None, engine: EngineName) -> Studio:
+    return Studio(db, model=model, engine=engine)
 
 
-def create(name: str, *, db: str | Path | None = None, model: str | None = None, **recipe: Any) -> World:
+def create(
+    name: str, *, db: str | Path | None = None, model: str | None = None, engine: EngineName = "learned", **recipe: Any
+) -> World:
     """Studio.create, on a Studio that lasts as long as the process."""
-    return _shared_studio(str(db or default_database()), model).create(name, **recipe)
+    return _shared_studio(str(db or default_database()), model, engine).create(name, **recipe)
 
 
-def open(id_or_name: str, *, db: str | Path | None = None, model: str | None = None) -> World:
+def open(
+    id_or_name: str, *, db: str | Path | None = None, model: str | None = None, engine: EngineName = "learned"
+) -> World:
     """Studio.open, on a Studio that lasts as long as the process."""
-    return _shared_studio(str(db or default_database()), model).open(id_or_name)
+    return _shared_studio(str(db or default_database()), model, engine).open(id_or_name)

@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
 from pydantic import TypeAdapter
 
 from assistant.results import Context
-from planner.plans import RegionPlan
+from planner.plans import RegionPlan, TilePlan
+from world_record.creatures import Report
+from world_record.draft import Draft
 from world_record.edits import Edit, edit_json
 from world_record.errors import InputError
 from world_record.features import Intent, Prefab, WorldObject
@@ -21,12 +23,16 @@ from worldwright.inputs import checked_box, checking
 from worldwright.outcome import Outcome
 from worldwright.proposals import Proposal, Proposer, previewed, recall
 from worldwright.services import Services
+from worldwright.snapshot import Snapshot
 from worldwright.streaming.horizons import Viewer
 from worldwright.streaming.streamer import StreamingState, ViewerState
-from worldwright.writer import Propose, Write
+from worldwright.writer import Propose, Write, check_version
 
 if TYPE_CHECKING:
     from compiler.tile import Tile
+    from worldwright.simulation.frame import Presence
+    from worldwright.simulation.living import Living
+    from worldwright.simulation.simulation import Simulation
     from worldwright.streaming.land import Land
 
 HISTORY_CHUNK = 500
@@ -44,9 +50,10 @@ class Terms(TypedDict, total=False):
 
 
 class When(TypedDict, total=False):
-    """The keywords that pick what a read sees: an old version, or the world as a dry run would leave it."""
+    """The keywords that pick what a read sees: an old version or tick, or the world as a dry run would leave it."""
 
     version: int | None
+    tick: int | None
     preview: str | None
 
 
@@ -66,6 +73,10 @@ class World:
     @property
     def version(self) -> int:
         return self._now().version
+
+    @property
+    def tick(self) -> int:
+        return self._services.world(self.id).tick
 
     def say(
         self,
@@ -118,13 +129,67 @@ class World:
         return self._revert("redo", steps, terms)
 
     def fork(
-        self, name: str | None = None, *, version: int | None = None, idempotency_key: str | None = None
+        self,
+        name: str | None = None,
+        *,
+        version: int | None = None,
+        tick: int | None = None,
+        idempotency_key: str | None = None,
     ) -> "World":
         """A new world that starts as this one is, or was. It copies nothing."""
         with checking("name"):
             title = self.name if name is None else inputs.WORLD_NAME.validate_python(name)
-        ticket = Ticket.of(self.id, idempotency_key, "fork", name, version)
-        return World(self._services, self._store.fork(self._now(), title, version, ticket))
+        ticket = Ticket.of(self.id, idempotency_key, "fork", name, version, tick)
+        with self._services.lives.standing_still(self.id, checkpoint=True):
+            return World(self._services, self._store.fork(self._now(), title, version, tick, ticket))
+
+    def step(
+        self,
+        ticks: int = 1,
+        *,
+        expected_version: int | None = None,
+        idempotency_key: str | None = None,
+        progress: Callable[[int], None] | None = None,
+    ) -> WorldRow:
+        """Lets ticks of 1/15 s pass. The version stays. `progress` is told now and then how many have."""
+        with checking("ticks"):
+            ticks = inputs.TICKS.validate_python(ticks)
+        ticket = Ticket.of(self.id, idempotency_key, "step", ticks, expected_version)
+        if not self._store.first_answer(ticket):
+            check_version(expected_version, self._now())
+        return self.simulation().step(ticks, ticket, progress) if ticks else self._services.world(self.id)
+
+    def wake(self, at: Point, radius: float, *, name: str | None = None, **terms: Unpack[Terms]) -> Outcome:
+        """Makes a wake area, in which creatures without orders go about their lives. Remove it to let them sleep."""
+        area = {"op": "create", "kind": "trigger", "name": name, "at": at, "radius": radius}
+        return self.edit(area | {"attributes": {"awake": True}}, **terms)
+
+    def reports(self, creature: str | None = None, *, since: int = 0) -> Iterator[Report]:
+        """What creatures have said from a tick on, oldest first: arrivals, deaths, and why they cannot go on."""
+        after_key: int | None = 0
+        while after_key is not None:
+            reports, after_key = self.report_page(creature, since, after_key, HISTORY_CHUNK)
+            yield from reports
+
+    def report_page(
+        self, creature: str | None, since: int, after_key: int, count: int
+    ) -> tuple[list[Report], int | None]:
+        """Some of `reports`, and the key after which more follow."""
+        with checking("creature"):
+            creature = creature and inputs.ID.validate_python(creature)
+        world = self._now()
+        rows = self._store.timeline.reports(
+            world, after_key=after_key, since=min(since, world.tick + 1), creature=creature, limit=count + 1
+        )
+        return [report for _, report in rows[:count]], rows[count - 1][0] if len(rows) > count else None
+
+    def simulation(self) -> "Living":
+        """The world's present, tick by tick: avatars, their actions and listeners. Hold it for as long as you play."""
+        return self._services.lives.living(self._now())
+
+    def detached(self, version: int | None = None, tick: int | None = None) -> "Simulation":
+        """A simulation that starts as this world is, or was, and writes nothing."""
+        return self._services.lives.detached(self._now(), version, tick)
 
     def history(self, first: int = 1, last: int | None = None) -> Iterator[Entry]:
         """The entries from version `first` to `last`, oldest first; a fork's begin with its parent's."""
@@ -137,18 +202,23 @@ class World:
         self, bbox: Sequence[float], kind: str | Collection[str] | None = None, **when: Unpack[When]
     ) -> list[WorldObject]:
         """Whatever touches the box (x0, y0, x1, y1), hand-made or generated."""
-        return self.land(**when).objects(*_selection(bbox, kind))
+        return self.seen(**when).objects(*_selection(bbox, kind))
 
     def object_page(
         self, bbox: Sequence[float | str], kind: Collection[str] | None, start: int, count: int, **when: Unpack[When]
-    ) -> tuple[list[WorldObject], bool]:
-        """A slice of what `objects` lists, and whether more follows."""
-        return self.land(**when).object_page(*_selection(bbox, kind), start, count)
+    ) -> tuple[list[WorldObject], tuple[int, int] | None]:
+        """A slice of what `objects` lists and, if more follows, the version and tick at which to ask for it."""
+        selection, world = _selection(bbox, kind), self._now()
+        frame = self._services.lives.frame(world, when.get("version"), when.get("tick"))
+        listed, more = (self.seen(**when) if when.get("preview") else frame).object_page(*selection, start, count)
+        if more:
+            self._services.lives.keep(world, frame)
+        return listed, (frame.version, frame.tick) if more else None
 
     def find(self, object_id: str, **when: Unpack[When]) -> WorldObject | None:
         with checking("id"):
             object_id = inputs.ID.validate_python(object_id)
-        return self.land(**when).find(object_id)
+        return self.seen(**when).find(object_id)
 
     def ground(self, points: Sequence[Point], **when: Unpack[When]) -> list[Ground]:
         with checking("points"):
@@ -173,13 +243,19 @@ class World:
         """A PNG, `size` pixels square, of the `span` metres around (x, y)."""
         with checking("map"):
             view = inputs.MapView(x=x, y=y, span=span, size=size)
-        return self.land(**when).picture(view.x, view.y, view.span, view.size, labels=labels)
+        return self.seen(**when).picture(view.x, view.y, view.span, view.size, labels=labels)
 
     def plan(self, rx: int, ry: int, *, version: int | None = None) -> RegionPlan:
         """The accepted plan of a region of 8 x 8 tiles."""
         with checking("region"):
             region = inputs.REGION.validate_python((rx, ry))
         return self._services.lands.plan(self.land(version), region)
+
+    def tile_plan(self, tx: int, ty: int, *, version: int | None = None) -> TilePlan:
+        """The accepted plan of a tile's 2 x 2 zones."""
+        with checking("tile"):
+            tile = inputs.TILE.validate_python((tx, ty))
+        return self._services.lands.tile_plan(self.land(version), tile)
 
     def intents(self, *, version: int | None = None) -> list[Intent]:
         """The edits of the plan that are in force, oldest first."""
@@ -210,21 +286,38 @@ class World:
             budget_bytes=services.cache_bytes,
         )
 
-    def land(self, version: int | None = None, preview: str | None = None) -> "Land":
-        """One fixed version's land, for routes and for many reads in a row. It checks no input."""
+    def land(self, version: int | None = None, preview: str | None = None, tick: int | None = None) -> "Land":
+        """One fixed version's land, for routes and for many reads in a row. Its creatures are where they were made."""
+        if preview is not None:
+            return self.seen(version, preview, tick).land
+        world = self._services.world(self.id)
+        return self._services.lands.at(
+            world, version if tick is None else self._store.timeline.moment(world, version, tick)[0]
+        )
+
+    def seen(self, version: int | None = None, preview: str | None = None, tick: int | None = None) -> "Presence":
+        """The same, with the creatures as they are at one fixed tick. It checks no input."""
         world = self._now()
         if preview is None:
-            return self._services.lands.at(world, version)
+            return self._services.lives.frame(world, version, tick)
         proposal = previewed(self._store, world, preview)
         if version not in (None, world.version):
             raise InputError("a preview lies on the newest version; give `version` or `preview`, not both")
-        return self._services.lands.maker(world).land(proposal.draft(self._store.features(world)))
+        return (
+            self._snapshot(world, tick).following(proposal.draft(self._store.features(world)), proposal.steps).presence
+        )
 
     def _now(self) -> WorldRow:
         return self._store.world(self.id)
 
     def _proposer(self, world: WorldRow) -> Proposer:
-        return Proposer(self._store, self._services.lands.maker(world), world)
+        return Proposer(self._store, world, self._snapshot(world))
+
+    def _snapshot(self, world: WorldRow, tick: int | None = None) -> Snapshot:
+        """Without avatars, which no edit can change."""
+        everyone = self._services.lives.frame(world, None if tick is None else world.version, tick).creatures
+        creatures = {creature_id: each for creature_id, each in everyone.items() if not each.is_avatar}
+        return Snapshot(self._services.lands.maker(world), Draft(self._store.features(world)), creatures)
 
     def _revert(self, action: Literal["undo", "redo"], steps: int, terms: Terms) -> Outcome:
         with checking("steps"):

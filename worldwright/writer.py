@@ -15,6 +15,7 @@ from world_record.store.store import StaleError, Store
 from world_record.store.worlds import WorldRow
 from worldwright.outcome import Outcome
 from worldwright.proposals import Proposal
+from worldwright.simulation.lives import Lives
 
 MAX_ATTEMPTS = 40
 BACKOFF_S = 0.01
@@ -33,8 +34,8 @@ class Write:
 
 
 class Writer:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, lives: Lives) -> None:
+        self._store, self._lives = store, lives
         self._locks: WeakValueDictionary[Hashable, threading.Lock] = WeakValueDictionary()
         self._locks_guard = threading.Lock()
 
@@ -44,8 +45,8 @@ class Writer:
             world = self._store.world(write.world_id)
             if answer := self._store.first_answer(write.ticket):
                 return Outcome.model_validate(answer)
-            propose = prepare(_check_version(write, world))
-            world = _check_version(write, self._store.world(write.world_id))
+            propose = prepare(check_version(write.expected_version, world))
+            world = check_version(write.expected_version, self._store.world(write.world_id))
             if write.dry_run:
                 return self._preview(world, propose(world))
             return self._commit(write, propose, world)
@@ -65,13 +66,14 @@ class Writer:
                 with suppress(StaleError):
                     return self._store_proposal(write, world, proposal)
                 time.sleep(random.uniform(0, BACKOFF_S * attempt))
-                world = _check_version(write, self._store.world(write.world_id))
+                world = check_version(write.expected_version, self._store.world(write.world_id))
                 proposal = propose(world)
         raise ConflictError("other processes keep changing this world; nothing was changed, so try again")
 
     def _store_proposal(self, write: Write, world: WorldRow, proposal: Proposal) -> Outcome:
         answer = proposal.outcome.model_dump(mode="json", exclude_defaults=True)
-        kept = self._store.commit(world, proposal.steps, answer, ticket=write.ticket, memory=proposal.memory)
+        with self._lives.standing_still(world.id) if proposal.steps else nullcontext():
+            kept = self._store.commit(world, proposal.steps, answer, ticket=write.ticket, memory=proposal.memory)
         return proposal.outcome if kept is answer else Outcome.model_validate(kept)
 
     def _lock(self, key: Hashable) -> AbstractContextManager[Any]:
@@ -81,7 +83,7 @@ class Writer:
             return self._locks.setdefault(key, threading.Lock())
 
 
-def _check_version(write: Write, world: WorldRow) -> WorldRow:
-    if write.expected_version not in (None, world.version):
-        raise ConflictError(f"the world is at version {world.version}, not {write.expected_version}")
+def check_version(expected: int | None, world: WorldRow) -> WorldRow:
+    if expected not in (None, world.version):
+        raise ConflictError(f"the world is at version {world.version}, not {expected}")
     return world

@@ -10,7 +10,7 @@ from world_record.errors import InputError
 from worldwright.studio import Studio
 from worldwright.world import World
 
-LANE_WIDTHS = {"commands": 32, "edits": 16, "tiles": 8, "surveys": 4, "pictures": 2}
+LANE_WIDTHS = {"commands": 32, "edits": 16, "steps": 8, "tiles": 8, "surveys": 4, "pictures": 2}
 """How many slow requests of each sort run at once. The rest wait without a thread, and so hold up no other sort."""
 
 
@@ -37,6 +37,9 @@ def _world(studio: TheStudio, world_id: WorldId) -> World:
 
 TheWorld = Annotated[World, Depends(_world)]
 AtVersion = Annotated[int | None, Query(ge=0, description="The newest if left out.")]
+AtTick = Annotated[
+    int | None, Query(ge=0, description="The present if left out; with `version`, the tick of its making.")
+]
 InPreview = Annotated[str | None, Query(description="A dry run's `preview`: the world as it would be.")]
 Cursor = Annotated[str | None, Query(description="The `next` of the page before.")]
 IdempotencyKey = Annotated[
@@ -52,6 +55,6 @@ def read_cursor(cursor: str | None, *start: int) -> tuple[int, ...]:
     """The numbers that `write_cursor` was given, or `start` for the first page."""
     if not cursor:
         return start
-    if not re.fullmatch("-".join(["[0-9]{1,9}"] * len(start)), cursor):
+    if not re.fullmatch("-".join(["[0-9]{1,15}"] * len(start)), cursor):
         raise InputError("the cursor is not one that this listing gave out; pass a page's `next` unchanged")
     return tuple(map(int, cursor.split("-")))

@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
-from api.routes.dependencies import AtVersion, Cursor, InPreview, TheWorld, lane, read_cursor, write_cursor
+from api.routes.dependencies import AtTick, AtVersion, Cursor, InPreview, TheWorld, lane, read_cursor, write_cursor
 from api.schemas import GroundQuery, IntentSummary, Items, ObjectSummary, Page, PrefabSummary, TileHeights
-from planner.plans import RegionPlan
+from planner.plans import RegionPlan, TilePlan
 from world_record.errors import NotFoundError
 from world_record.ground import Ground
 from worldwright.inputs import MapView
@@ -19,6 +19,7 @@ class MapQuery(MapView, frozen=True):
     renderer: Literal["reference"] = "reference"
     labels: bool = Field(False, description="Write the names of places on the map.")
     version: int | None = Field(None, ge=0)
+    tick: int | None = Field(None, ge=0)
     preview: str | None = Field(None, description="A dry run's `preview`: the world as it would be.")
 
 
@@ -28,21 +29,26 @@ def list_objects(
     bbox: Annotated[str, Query(description="x0,y0,x1,y1; up to 2,048 m a side.", examples=["-100,-100,100,100"])],
     kind: Annotated[str | None, Query(description="One kind, or several with commas between.")] = None,
     version: AtVersion = None,
+    tick: AtTick = None,
     preview: InPreview = None,
     cursor: Cursor = None,
     limit: Annotated[int, Query(ge=1, le=10_000)] = 2_000,
 ) -> Page[ObjectSummary]:
-    """Whatever touches the box. Later pages show the version of the first, whatever has been edited since."""
-    version, start = read_cursor(cursor, world.opened.checked(version), 0)
+    """Whatever touches the box. Later pages show the version and the tick of the first."""
+    start = 0
+    if cursor:
+        version, tick, start = read_cursor(cursor, 0, 0, 0)
     kinds = kind.split(",") if kind else None
-    found, more = world.object_page(bbox.split(","), kinds, start, limit, version=version, preview=preview)
+    found, more = world.object_page(bbox.split(","), kinds, start, limit, version=version, tick=tick, preview=preview)
     items = [ObjectSummary.model_validate(item) for item in found]
-    return Page(items=items, next=write_cursor(version, start + limit) if more else None)
+    return Page(items=items, next=write_cursor(*more, start + limit) if more else None)
 
 
 @router.get("/objects/{object_id}", dependencies=[lane("tiles")])
-def get_object(world: TheWorld, object_id: str, version: AtVersion = None, preview: InPreview = None) -> ObjectSummary:
-    found = world.find(object_id, version=version, preview=preview)
+def get_object(
+    world: TheWorld, object_id: str, version: AtVersion = None, tick: AtTick = None, preview: InPreview = None
+) -> ObjectSummary:
+    found = world.find(object_id, version=version, tick=tick, preview=preview)
     if found is None:
         raise NotFoundError(f"no object has the id {object_id!r}")
     return ObjectSummary.model_validate(found)
@@ -51,13 +57,15 @@ def get_object(world: TheWorld, object_id: str, version: AtVersion = None, previ
 @router.post("/ground", dependencies=[lane("surveys")])
 def ground(world: TheWorld, body: GroundQuery) -> Items[Ground]:
     """Height, water, biome and walkability at each point, in order."""
-    return Items(items=world.ground(body.points, version=body.version, preview=body.preview))
+    return Items(items=world.ground(body.points, version=body.version, tick=body.tick, preview=body.preview))
 
 
 @router.get("/tiles/{tx}/{ty}", dependencies=[lane("tiles")])
-def get_tile(world: TheWorld, tx: int, ty: int, version: AtVersion = None, preview: InPreview = None) -> TileHeights:
+def get_tile(
+    world: TheWorld, tx: int, ty: int, version: AtVersion = None, tick: AtTick = None, preview: InPreview = None
+) -> TileHeights:
     """The 128 m square that starts at (128 tx, 128 ty)."""
-    tile = world.tile(tx, ty, version=version, preview=preview)
+    tile = world.tile(tx, ty, version=version, tick=tick, preview=preview)
     return TileHeights(digest=tile.digest, heights=tile.heights.tolist())
 
 
@@ -76,6 +84,12 @@ def view(world: TheWorld, query: Annotated[MapQuery, Query()]) -> Response:
 def region_plan(world: TheWorld, rx: int, ry: int, version: AtVersion = None) -> RegionPlan:
     """Macro's accepted plan for a region of 8 x 8 tiles, with what it has committed to at its borders."""
     return world.plan(rx, ry, version=version)
+
+
+@router.get("/tiles/{tx}/{ty}/plan", dependencies=[lane("tiles")])
+def tile_plan(world: TheWorld, tx: int, ty: int, version: AtVersion = None) -> TilePlan:
+    """Micro's accepted plan for the four zones of a tile."""
+    return world.tile_plan(tx, ty, version=version)
 
 
 @router.get("/intents")

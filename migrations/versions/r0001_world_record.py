@@ -1,4 +1,4 @@
-"""Worlds, their log and its projection, receipts, conversations, previews, kinds, plans and planning answers."""
+"""Worlds, their log and its projection, time, receipts, conversations, previews, kinds, plans and planning answers."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -6,10 +6,13 @@ from alembic import op
 revision = "0001"
 down_revision = None
 
+_SERIAL = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+
 
 def upgrade() -> None:
     _create_log()
     _create_projection()
+    _create_timeline()
     op.create_table(
         "receipts",
         sa.Column("scope", sa.Text, primary_key=True),
@@ -87,7 +90,7 @@ def _create_log() -> None:
 def _create_projection() -> None:
     op.create_table(
         "features",
-        sa.Column("key", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), primary_key=True),
+        sa.Column("key", _SERIAL, primary_key=True),
         sa.Column("world", sa.Integer, sa.ForeignKey("worlds.key"), nullable=False),
         sa.Column("id", sa.Text, nullable=False),
         sa.Column("since", sa.Integer, nullable=False),
@@ -110,11 +113,42 @@ def _create_projection() -> None:
     op.create_table(
         "cells",
         *(sa.Column(name, sa.Integer, primary_key=True) for name in ("world", "level", "x", "y")),
-        sa.Column(
-            "feature",
-            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
-            sa.ForeignKey("features.key"),
-            primary_key=True,
-        ),
+        sa.Column("feature", _SERIAL, sa.ForeignKey("features.key"), primary_key=True),
         sqlite_with_rowid=False,
     )
+
+
+def _create_timeline() -> None:
+    op.create_table(
+        "ancestry",
+        *(sa.Column(name, sa.Integer, sa.ForeignKey("worlds.key"), primary_key=True) for name in ("world", "source")),
+        *(sa.Column(name, sa.BigInteger, nullable=False) for name in ("last_tick", "last_run")),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "runs",
+        sa.Column("key", _SERIAL, primary_key=True),
+        sa.Column("world", sa.Integer, sa.ForeignKey("worlds.key"), nullable=False),
+        *(sa.Column(name, sa.BigInteger, nullable=False) for name in ("first", "last")),
+        sa.Column("version", sa.Integer, nullable=False),
+        sa.Column("engine", sa.Text, nullable=False),
+        sa.Column("inputs", sa.LargeBinary),
+    )
+    op.create_index("runs_by_end", "runs", ["world", "last", "key"])
+    op.create_table(
+        "checkpoints",
+        sa.Column("world", sa.Integer, sa.ForeignKey("worlds.key"), primary_key=True),
+        sa.Column("tick", sa.BigInteger, primary_key=True),
+        sa.Column("kept", sa.Boolean, nullable=False),
+        sa.Column("engine", sa.Text, nullable=False),
+        sa.Column("body", sa.LargeBinary, nullable=False),
+    )
+    op.create_index("checkpoints_by_fate", "checkpoints", ["world", "kept"])
+    op.create_table(
+        "reports",
+        sa.Column("key", _SERIAL, primary_key=True),
+        sa.Column("world", sa.Integer, sa.ForeignKey("worlds.key"), nullable=False),
+        sa.Column("tick", sa.BigInteger, nullable=False),
+        *(sa.Column(name, sa.Text, nullable=False) for name in ("creature", "status", "message")),
+    )
+    op.create_index("reports_in_order", "reports", ["world", "key"])

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 from sqlalchemy import Connection, bindparam, select
 
 from world_record.features import Change
+from world_record.geometry import Point
 from world_record.patches import Patch
 from world_record.store.tables import entries, lineage
 
@@ -76,6 +77,9 @@ _OWN_AND_INHERITED = (
 )
 _ENTRIES = select(entries).where(*_OWN_AND_INHERITED).order_by(entries.c.version)
 _STACKS = select(entries.c.next_undo, entries.c.next_redo).where(*_OWN_AND_INHERITED)
+_TICK = select(entries.c.tick).where(*_OWN_AND_INHERITED)
+_CONTEXTS = select(entries.c.context).where(*_OWN_AND_INHERITED).order_by(entries.c.version.desc())
+_LAST_PLACED = _CONTEXTS.where(entries.c.context["position"].as_string().is_not(None)).limit(1)
 
 
 def read_entries(connection: Connection, world_key: int, first: int, last: int) -> list[Entry]:
@@ -86,6 +90,17 @@ def read_entries(connection: Connection, world_key: int, first: int, last: int) 
 def read_stacks(connection: Connection, world_key: int, version: int) -> Stacks:
     row = connection.execute(_STACKS, {"reader": world_key, "first": version, "last": version}).first()
     return Stacks(*row) if row else Stacks()
+
+
+def read_tick(connection: Connection, world_key: int, version: int) -> int:
+    """The tick at which a version was made."""
+    return connection.scalar(_TICK, {"reader": world_key, "first": version, "last": version}) or 0
+
+
+def read_position(connection: Connection, world_key: int, version: int) -> Point | None:
+    """Where the designer last stood when giving a command, up to that version."""
+    context = connection.scalar(_LAST_PLACED, {"reader": world_key, "first": 1, "last": version})
+    return (context["position"][0], context["position"][1]) if context else None
 
 
 def append(connection: Connection, world_key: int, version: int, tick: int, step: Step) -> None:

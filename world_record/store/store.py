@@ -10,8 +10,9 @@ from sqlalchemy import Connection, select
 from world_record.draft import Draft
 from world_record.errors import ConflictError
 from world_record.features import Change
+from world_record.geometry import Point
 from world_record.recipe import Recipe
-from world_record.store import log, receipts, tables, worlds
+from world_record.store import log, receipts, tables, timeline, worlds
 from world_record.store.database import Database
 from world_record.store.kind_log import KindLog
 from world_record.store.log import Cause, Entry, Json, Stacks, Step
@@ -19,6 +20,7 @@ from world_record.store.previews import Previews
 from world_record.store.projection import StoredFeatures, project
 from world_record.store.receipts import AlreadyAnsweredError, Ticket
 from world_record.store.shelf import Shelf
+from world_record.store.timeline import Passage, Timeline
 from world_record.store.worlds import WorldRow
 
 
@@ -33,6 +35,7 @@ class Store:
         self.answers = Shelf(self.database, tables.answers)
         self.previews = Previews(self.database)
         self.kinds = KindLog(self.database)
+        self.timeline = Timeline(self.database)
 
     def close(self) -> None:
         self.database.close()
@@ -54,6 +57,10 @@ class Store:
     def history(self, world: WorldRow, first: int, last: int) -> list[Entry]:
         with self.database.reading() as connection:
             return log.read_entries(connection, world.key, min(first, world.version + 1), min(last, world.version))
+
+    def designer_position(self, world: WorldRow, version: int) -> Point | None:
+        with self.database.reading() as connection:
+            return log.read_position(connection, world.key, version)
 
     def memory(self, world: WorldRow, conversation: str) -> Json | None:
         table = tables.conversations
@@ -87,10 +94,22 @@ class Store:
     def create(self, name: str, recipe: Recipe, ticket: Ticket | None = None) -> WorldRow:
         return self._add_world(lambda connection: worlds.insert_world(connection, name, recipe), ticket)
 
-    def fork(self, parent: WorldRow, name: str, version: int | None = None, ticket: Ticket | None = None) -> WorldRow:
-        at = parent.checked(version)
-        tick = parent.tick if at == parent.version else sum(entry.tick for entry in self.history(parent, at, at))
-        return self._add_world(lambda connection: worlds.insert_fork(connection, parent, name, at, tick), ticket)
+    def fork(
+        self,
+        parent: WorldRow,
+        name: str,
+        version: int | None = None,
+        tick: int | None = None,
+        ticket: Ticket | None = None,
+    ) -> WorldRow:
+        moment = self.timeline.moment(parent, version, tick)
+
+        def insert(connection: Connection) -> WorldRow:
+            fork = worlds.insert_fork(connection, parent, name, *moment)
+            timeline.inherit(connection, parent.key, fork)
+            return fork
+
+        return self._add_world(insert, ticket)
 
     def hide(self, world_id: str, ticket: Ticket | None = None) -> None:
         """Its rows stay, because forks read them."""
@@ -131,6 +150,17 @@ class Store:
             return answer
 
         return self._write_once(write) if steps or ticket or memory else answer
+
+    def pass_time(self, world_id: str, passage: Passage, ticket: Ticket | None = None) -> WorldRow:
+        """Stores ticks, all or nothing. Raises StaleError if the world is no longer at the first of them."""
+        with self.database.writing() as connection:
+            present = worlds.read_world(connection, world_id, lock=True)
+            if present.tick != passage.first:
+                raise StaleError(f"the world was stepped from tick {passage.first} to {present.tick} meanwhile")
+            receipts.keep_answer(self.database, connection, ticket, {"version": present.version, "tick": passage.last})
+            timeline.append(self.database, connection, present.key, passage)
+            worlds.update_world(connection, present.key, tick=passage.last)
+        return replace(present, tick=passage.last)
 
     def _stacks(self, world: WorldRow, version: int) -> Stacks:
         with self.database.reading() as connection:

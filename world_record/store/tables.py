@@ -8,6 +8,7 @@ from sqlalchemy import (
     ForeignKey,
     Index,
     Integer,
+    LargeBinary,
     MetaData,
     Table,
     Text,
@@ -106,6 +107,53 @@ cells = Table(
     Column("y", Integer, primary_key=True),
     Column("feature", ForeignKey("features.key"), primary_key=True),
     sqlite_with_rowid=False,
+)
+
+# Whose ticks a fork has lived through: each ancestor's, up to the tick and the run at which their lines parted.
+ancestry = Table(
+    "ancestry",
+    metadata,
+    Column("world", ForeignKey("worlds.key"), primary_key=True),
+    Column("source", ForeignKey("worlds.key"), primary_key=True),
+    Column("last_tick", BigInteger, nullable=False),
+    Column("last_run", BigInteger, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+runs = Table(
+    "runs",
+    metadata,
+    Column("key", _Serial, primary_key=True),
+    Column("world", ForeignKey("worlds.key"), nullable=False),
+    Column("first", BigInteger, nullable=False),
+    Column("last", BigInteger, nullable=False),
+    Column("version", Integer, nullable=False),
+    Column("engine", Text, nullable=False),
+    Column("inputs", LargeBinary),
+    Index("runs_by_end", "world", "last", "key"),
+)
+
+checkpoints = Table(
+    "checkpoints",
+    metadata,
+    Column("world", ForeignKey("worlds.key"), primary_key=True),
+    Column("tick", BigInteger, primary_key=True),
+    Column("kept", Boolean, nullable=False),
+    Column("engine", Text, nullable=False),
+    Column("body", LargeBinary, nullable=False),
+    Index("checkpoints_by_fate", "world", "kept"),
+)
+
+reports = Table(
+    "reports",
+    metadata,
+    Column("key", _Serial, primary_key=True),
+    Column("world", ForeignKey("worlds.key"), nullable=False),
+    Column("tick", BigInteger, nullable=False),
+    Column("creature", Text, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("message", Text, nullable=False),
+    Index("reports_in_order", "world", "key"),
 )
 
 # The first answer to each idempotency key. The scope is a world's id, or empty for making or deleting one.

@@ -1,0 +1,94 @@
+"""Any moment of a world, from the checkpoint before it and the inputs since."""
+
+from bisect import bisect_right
+from typing import TYPE_CHECKING
+
+from world_record.errors import ConflictError
+from world_record.geometry import Cell
+from world_record.store.store import Store
+from world_record.store.timeline import Run
+from world_record.store.worlds import WorldRow
+from worldwright.simulation.habitat import Habitat
+from worldwright.simulation.journal import Inputs
+from worldwright.simulation.moment import Moment
+from worldwright.simulation.revisions import Revision, revised
+from worldwright.simulation.rules import Rules
+from worldwright.simulation.simulation import Simulation
+
+if TYPE_CHECKING:
+    from worldwright.streaming.lands import Lands
+
+ENTRIES_AT_ONCE = 500
+
+
+class Past:
+    """Of one world, up to where it stood when its row was read."""
+
+    def __init__(self, store: Store, lands: "Lands", world: WorldRow) -> None:
+        self._store, self._maker, self._world = store, lands.maker(world), world
+
+    def restore(self, version: int, tick: int, rules: Rules, *, exactly: bool = True) -> Simulation:
+        """It goes on under `rules`. Unless `exactly`, today's weights may stand in for those that ran a tick."""
+        checkpoint = self._store.timeline.checkpoint(self._world, tick)
+        moment = Moment.decoded(checkpoint.body) if checkpoint else Moment()
+        runs = self._store.timeline.runs(self._world, moment.tick, tick)
+        simulation = Simulation(moment, self._habitat(moment.version), rules)
+        for run in runs:
+            if run.engine:
+                simulation.rules = _rules_of(run, exactly)
+            self._replay(simulation, run)
+        self.catch_up(simulation, version)
+        simulation.rules = rules
+        return simulation
+
+    def catch_up(self, simulation: Simulation, version: int) -> None:
+        if version > simulation.moment.version:
+            simulation.resume(*self.caught_up(simulation.moment, simulation.habitat, version))
+
+    def caught_up(self, moment: Moment, habitat: Habitat, version: int) -> tuple[Moment, Habitat]:
+        """Entries are taken in one by one, so that it makes no odds whether anyone looked in between."""
+        later = self._habitat(version)
+        if moment.tick == 0:
+            return moment._replace(version=version), later
+        residents = moment.residents
+        reshaped: set[Cell] = set()
+        entered: set[Cell] = set()
+        for first in range(moment.version + 1, version + 1, ENTRIES_AT_ONCE):
+            for entry in self._store.history(self._world, first, min(first + ENTRIES_AT_ONCE - 1, version)):
+                then = later if entry.version == version else self._habitat(entry.version)
+                revision = Revision.of_entry(entry, then.features, then.land)
+                residents = revised(residents, revision)
+                reshaped |= revision.reshaped
+                entered |= revision.entered
+        later.take_over(habitat, reshaped | entered)
+        waiting = {"reshaped": moment.reshaped | reshaped, "entered": moment.entered | entered}
+        return Moment(moment.tick, version, residents, moment.worked, **waiting), later
+
+    def _habitat(self, version: int) -> Habitat:
+        features = self._store.features(self._world, version)
+        return Habitat(
+            self._maker.land(features), features, lambda: self._store.designer_position(self._world, version)
+        )
+
+    def _replay(self, simulation: Simulation, run: Run) -> None:
+        inputs = Inputs.decoded(run.inputs)
+        if inputs.joined:
+            simulation.admit(inputs.joined)
+        if inputs.left:
+            simulation.leave(inputs.left)
+        if run.first < run.last:
+            self.catch_up(simulation, run.version)
+        stops = sorted({*inputs.actions, run.last})
+        while (now := simulation.now) < run.last:
+            most = min(stops[bisect_right(stops, now)], run.last) - now
+            simulation.stride(most, inputs.actions.get(now, {}), inputs.ties.get(now, ()))
+
+
+def _rules_of(run: Run, exactly: bool) -> Rules:
+    rules = Rules.of_signature(run.engine)
+    if exactly and rules.signature != run.engine:
+        raise ConflictError(
+            f"ticks {run.first} to {run.last} were run by the weights {run.engine}, and these are {rules.signature}; "
+            "replay them with the release that ran them"
+        )
+    return rules
