@@ -33,7 +33,7 @@ def cells_around(window: int) -> Ints:
 
 def cell_keys(cells: Ints) -> Ints:
     """One number for each cell."""
-    return cells[:, 0] * 2**32 + cells[:, 1]
+    return cells[..., 0] * 2**32 + cells[..., 1]
 
 
 class CellMap(Protocol):

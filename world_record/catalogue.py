@@ -55,7 +55,7 @@ class Kind(BaseModel, frozen=True, extra="forbid"):
     speed: float = Field(2.1, gt=0, le=100)
     """A creature's, in metres a second."""
     damage: float = Field(5, gt=0, le=100)
-    """What a creature's blow takes of another's full health, in per cent."""
+    """The health points that a creature's blow takes, of the 100 that a creature has."""
     ranged: bool = False
     faction: str | None = Field(None, max_length=200)
     """Without one, a creature of the group `monster` is of the monsters, and any other of the townsfolk."""

@@ -100,7 +100,7 @@ pit: {family: area, look: {shape: ground, color: "#8a6d4b"},
   radius: 4, depth: 3, solid: false,
   words: [hole, ditch, trench, hollow, {crater: {radius: 15, depth: 6}}, {quarry: {radius: 25, depth: 10}}, sinkhole]}
 
-# Creatures. Unless it says otherwise, one walks at 2.1 m/s and its blow takes 5% of another's health.
+# Creatures. Unless it says otherwise, one walks at 2.1 m/s and its blow takes 5 of another's 100 health points.
 villager: {family: creature, look: {shape: person, color: "#3f6fb5"},
   width: 0.6, length: 0.6, height: 1.7, groups: [person],
   words: [peasant, citizen, townsperson, townsfolk, man, woman, child, npc, resident, local, guy]}

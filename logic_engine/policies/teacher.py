@@ -15,7 +15,8 @@ Costs = NDArray[np.float32]
 NEVER = 1e4
 WALKER_COST = 1.2
 """Less than a way round: a walker will have left, or will change places."""
-STANDER_COST = 9
+STANDER_COST, BOLD_STANDER_COST = 9, 3
+"""A way round can lead back onto the route, and so in a circle. A bold spell ends that."""
 UNEASE_COST = 0.8
 """To townsfolk and to those who flee, of a cell beside a stranger."""
 SHORTFALL_COST = 200
@@ -24,6 +25,8 @@ DISTANCE_WORTH = 3
 """Of a metre nearer to a waypoint out of reach, or farther from a threat."""
 STRAIGHTNESS = 0.4
 """Chooses, of equally short ways, the one nearest to the straight line."""
+MISTAKE_REGRET = 0.7
+"""More than the difference between two equally short ways."""
 _MOVES = slice(Action.MOVE_N, Action.STRIKE_N)
 _CROSS = np.array([[[0, 1, 0], [1, 1, 1], [0, 1, 0]]], bool)
 
@@ -60,8 +63,12 @@ def regrets(view: View) -> Costs:
 
 
 def choose(view: View, luck: Ints) -> Ints:
-    """The best action in the view's frame; luck settles ties."""
-    return np.asarray((regrets(view) + luck / 10_000).argmin(axis=1))
+    return least(regrets(view), luck)
+
+
+def least(costs: Costs, luck: Ints) -> Ints:
+    """The best action in each view's frame; luck settles ties."""
+    return np.asarray((costs + luck / 10_000).argmin(axis=1))
 
 
 def _ways(view: View) -> tuple[Costs, Costs]:
@@ -73,8 +80,9 @@ def _ways(view: View) -> tuple[Costs, Costs]:
     ).astype(np.float32)
     wary = flees | (view.role == Role.TOWNSFOLK)
     uneasy = binary_dilation(view.strangers.reshape(-1, SIDE, SIDE), _CROSS).reshape(stopping.shape) & wary[:, None]
-    entering = 1 + UNEASE_COST * uneasy + view.bodies * np.where(view.walkers, WALKER_COST, STANDER_COST)
-    entering[:, BESIDE] -= (STANDER_COST - WALKER_COST) * view.pushed_from
+    stander_cost = np.where(view.bold, BOLD_STANDER_COST, STANDER_COST)[:, None]
+    entering = 1 + UNEASE_COST * uneasy + view.bodies * np.where(view.walkers, WALKER_COST, stander_cost)
+    entering[:, BESIDE] -= (stander_cost - WALKER_COST) * view.pushed_from
     entering[view.closed | (flees[:, None] & (to_target == 0))] = NEVER
     entering[:, CENTRE] = NEVER
     through = (entering + _cheapest(entering.astype(np.float32), stopping))[:, BESIDE]

@@ -19,6 +19,7 @@ BESIDE = CENTRE + STEPS @ (1, SIDE)
 """Where the four neighbours are among them."""
 TARGET_RADIUS = MISSILE_RANGE + 1
 RESTLESS_ONE_IN = 8
+BOLD_ONE_IN, MOOD_TICKS = 4, 45
 
 FRAMES = np.array([np.diag([x, y])[::swap] for x in (1, -1) for y in (1, -1) for swap in (1, -1)])
 """The eight ways to see the world: an offset in view times its frame is that offset in the world."""
@@ -47,6 +48,7 @@ class View(NamedTuple):
     in_sight: Mask  # the target is straight along a row or column, with nothing in between
     ranged: Mask
     restless: Mask  # its last step was blocked, and a roll of the dice says to try something else
+    bold: Mask  # a passing mood in which it pushes through sooner than go a long way round
 
 
 def dice(ids: Ints, tick: int, count: int) -> Ints:
@@ -88,6 +90,7 @@ def look(state: State, aims: Aims, rows: Ints, tick: int) -> View:
         in_sight=_in_sight(state, occupancy, xy, target * attacks[:, None]),
         ranged=own[:, Field.RANGED] == 1,
         restless=(own[:, Field.MODE] == Mode.PUSH) & (dice(state.ids[rows], tick, 1)[:, 0] % RESTLESS_ONE_IN == 0),
+        bold=dice(state.ids[rows], tick // MOOD_TICKS, 1)[:, 0] < 256 // BOLD_ONE_IN,
     )
 
 

@@ -2,14 +2,9 @@
 
 import numpy as np
 
-from logic_engine.state import Ints
+from logic_engine.state import Ints, cell_keys
 
 NOBODY = -1
-
-
-def cell_keys(cells: Ints) -> Ints:
-    """One number for each of cells [..., 2]."""
-    return (cells[..., 0] << 32) + cells[..., 1]
 
 
 class Occupancy:

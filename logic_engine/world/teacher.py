@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from logic_engine.state import Ints, State, Step, Tie
-from logic_engine.world.occupancy import NOBODY, Occupancy, cell_keys
+from logic_engine.state import Ints, State, Step, Tie, cell_keys
+from logic_engine.world.occupancy import NOBODY, Occupancy
 from logic_engine.world.schema import (
     BLOWS,
     LONGEST_ACT_TICKS,

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from logic_engine.state import CellMap, Ints
-from logic_engine.world.occupancy import cell_keys
+from logic_engine.state import CellMap, Ints, cell_keys
 from logic_engine.world.schema import Ground, Structure
 from world_record.geometry import TILE_M
 
