@@ -13,7 +13,7 @@ from fastapi.responses import RedirectResponse
 
 from api.body_limit import BodyLimit
 from api.problems import Problem, answer_errors_with_problems, documented
-from api.routes import changes, kinds, land, simulation, streaming, worlds
+from api.routes import changes, kinds, land, live, simulation, streaming, worlds
 from api.routes.dependencies import LANE_WIDTHS
 from api.schemas import Health
 from world_record.errors import WorldwrightError
@@ -49,6 +49,7 @@ def create_app(studio: Studio, *, warm_up: bool = False) -> FastAPI:
             for part, load in (("land", studio.warm_up_land), ("model", studio.warm_up_model)):
                 threading.Thread(target=_warm_up, args=(health, part, load), daemon=True).start()
         yield
+        await anyio.to_thread.run_sync(studio.stop_play)  # here, since after a SIGTERM nothing later runs
 
     app = _App(
         title="Worldwright",
@@ -62,7 +63,7 @@ def create_app(studio: Studio, *, warm_up: bool = False) -> FastAPI:
     app.add_middleware(BodyLimit)
     answer_errors_with_problems(app)
     failures = documented("4XX", "The request is at fault.") | documented("5XX", "The database or a model failed.")
-    for routes in (worlds, changes, land, simulation, streaming, kinds):
+    for routes in (worlds, changes, land, simulation, live, streaming, kinds):
         app.include_router(routes.router, responses=failures)
 
     @app.get("/health", tags=["Server"])

@@ -118,6 +118,7 @@ class WorldSummary(BaseModel):
     seed: int
     version: int
     tick: int
+    playing: bool = Field(description="Whether ticks pass by themselves.")
     preset: Preset
     brief: Brief
     generator: int

@@ -10,7 +10,10 @@ from world_record.ground import Ground
 
 
 class WorldView(Protocol):
-    """One version of one world, read-only. Generated objects appear beside stored ones."""
+    """One version of one world, read-only. Generated objects appear beside stored ones.
+
+    Each creature is an `Inhabitant`, at its present place.
+    """
 
     @property
     def version(self) -> int: ...

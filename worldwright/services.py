@@ -1,6 +1,7 @@
 """What all the worlds of one database share within a process."""
 
 import threading
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,6 +9,7 @@ from assistant.gateway import EMBEDDED_MODEL, Gateway
 from world_record.geometry import Cell
 from world_record.store.store import Store
 from world_record.store.worlds import WorldRow
+from worldwright.live.rooms import Rooms
 from worldwright.simulation.lives import EngineName, Lives
 from worldwright.streaming.streamer import Streamer
 from worldwright.writer import Writer
@@ -22,6 +24,7 @@ class Services:
     ) -> None:
         self.store = Store(db)
         self.lives = Lives(self.store, lambda: self.lands, engine)
+        self.rooms = Rooms(self)
         self.writer = Writer(self.store, self.lives)
         self.gateway = Gateway(model or EMBEDDED_MODEL, adapter)
         self.streamer = Streamer(compile_tile=self._compile_ahead, plan_region=self._plan_ahead)
@@ -31,11 +34,15 @@ class Services:
 
     def close(self) -> None:
         self.streamer.close()
+        self.rooms.close()
         self.lives.close()
         self.store.close()
 
     def world(self, world_id: str) -> WorldRow:
-        return self.lives.up_to_date(self.store.world(world_id))
+        return self.as_running(self.store.world(world_id))
+
+    def as_running(self, world: WorldRow) -> WorldRow:
+        return replace(self.lives.up_to_date(world), playing=self.rooms.is_playing(world.id))
 
     @property
     def lands(self) -> "Lands":

@@ -62,6 +62,10 @@ class Studio:
     def close(self) -> None:
         self._services.close()
 
+    def stop_play(self) -> None:
+        """Pauses and stores every world that is played or watched."""
+        self._services.rooms.close()
+
     @property
     def database(self) -> str:
         """Where the worlds are kept, without any password."""
@@ -122,7 +126,8 @@ class Studio:
 
     def worlds(self, *, after_key: int = 0, limit: int | None = None) -> list[World]:
         """Oldest first. To page, pass the last one's `opened.key`."""
-        return [World(self._services, row) for row in self._services.store.worlds(after_key=after_key, limit=limit)]
+        rows = self._services.store.worlds(after_key=after_key, limit=limit)
+        return [World(self._services, self._services.as_running(row)) for row in rows]
 
     def kinds(self) -> list[Kind]:
         self._services.store.kinds.catch_up()

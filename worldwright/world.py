@@ -1,6 +1,7 @@
 """A world, as the library's users hold it."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
 
 from pydantic import TypeAdapter
@@ -30,6 +31,8 @@ from worldwright.writer import Propose, Write, check_version
 
 if TYPE_CHECKING:
     from compiler.tile import Tile
+    from worldwright.live.protocol import Join
+    from worldwright.live.visit import Visit
     from worldwright.simulation.frame import Presence
     from worldwright.simulation.living import Living
     from worldwright.simulation.simulation import Simulation
@@ -77,6 +80,10 @@ class World:
     @property
     def tick(self) -> int:
         return self._services.world(self.id).tick
+
+    @property
+    def playing(self) -> bool:
+        return self._services.rooms.is_playing(self.id)
 
     def say(
         self,
@@ -157,7 +164,27 @@ class World:
         ticket = Ticket.of(self.id, idempotency_key, "step", ticks, expected_version)
         if not self._store.first_answer(ticket):
             check_version(expected_version, self._now())
-        return self.simulation().step(ticks, ticket, progress) if ticks else self._services.world(self.id)
+        stepped = self.simulation().step(ticks, ticket, progress) if ticks else self._services.world(self.id)
+        return replace(stepped, playing=self.playing)
+
+    def play(self) -> WorldRow:
+        """Lets 15 ticks pass each second, on a thread of their own, until `pause`."""
+        with self._services.rooms.entered(self.id) as room:
+            room.play()
+        return self._services.world(self.id)
+
+    def pause(self) -> WorldRow:
+        """Returns once the last tick is stored."""
+        with self._services.rooms.entered(self.id) as room:
+            room.pause()
+        return self._services.world(self.id)
+
+    def visit(self, join: "Join", wake: Callable[[], None]) -> "Visit":
+        """A seat in the live world, for a transport such as the server's WebSocket."""
+        from worldwright.live.visit import Visit
+
+        with self._services.rooms.entered(self.id) as room:
+            return Visit(room, join, wake)
 
     def wake(self, at: Point, radius: float, *, name: str | None = None, **terms: Unpack[Terms]) -> Outcome:
         """Makes a wake area, in which creatures without orders go about their lives. Remove it to let them sleep."""

@@ -10,7 +10,7 @@ from world_record.errors import InputError
 from worldwright.studio import Studio
 from worldwright.world import World
 
-LANE_WIDTHS = {"commands": 32, "edits": 16, "steps": 8, "tiles": 8, "surveys": 4, "pictures": 2}
+LANE_WIDTHS = {"commands": 32, "edits": 16, "steps": 8, "tiles": 8, "surveys": 4, "pictures": 2, "viewers": 8}
 """How many slow requests of each sort run at once. The rest wait without a thread, and so hold up no other sort."""
 
 

@@ -1,5 +1,6 @@
 """Orders to creatures, stored as their `order` attribute."""
 
+import math
 from typing import Any
 
 from assistant import wording
@@ -15,11 +16,15 @@ from world_record.attributes import DESIGNER, Attributes, Order
 from world_record.edits import Update
 from world_record.features import WorldObject
 from world_record.geometry import Point, step
+from world_record.reach import is_deck
 
 BEAT_M = 6
 """How far from a thing a patrol around it walks."""
 USUAL_WALK_M = 20
 MOST_STOPS = 20
+MOST_CHECKED = 3
+CHECKED_M = 600
+"""For a few creatures and a short way, the reply says at once if there is no way."""
 _UNSAID = "whoever is ordered"
 _ABOUT_SOMEONE = ("follow", "attack", "flee")
 
@@ -33,14 +38,52 @@ def order(scene: Scene, action: Action) -> None:
     ordered = _ordered(scene, action)
     creatures = [item for item in ordered if item.family == "creature"]
     if creatures:
-        orders = [_order_for(scene, action, creature) for creature in creatures]
-        scene.apply(
-            [Update(id=each.id, attributes=Attributes(order=its)) for each, its in zip(creatures, orders, strict=True)]
-        )
+        _give(scene, action, creatures)
     elif action.verb == "go_to":
         moving.move(scene, action)
     else:
         raise refuse(f"Only creatures take orders, and {wording.the(ordered[0])} is not one.")
+
+
+def _give(scene: Scene, action: Action, creatures: list[WorldObject]) -> None:
+    living = [creature for creature in creatures if creature.attributes.get("health") != 0]
+    if not living:
+        raise refuse(wording.sentence(f"{wording.the(creatures[0])} is dead, and takes no orders until given health"))
+    orders = [(each, _in_sequence(scene, each, _order_for(scene, action, each))) for each in living]
+    scene.apply([Update(id=creature.id, attributes=Attributes(order=its)) for creature, its in orders])
+    for creature, its in orders if len(orders) <= MOST_CHECKED else ():
+        if its.at and _is_cut_off(scene, creature, its.at, scene.view.find(its.target) if its.target else None):
+            way = f"there is no way on foot to {wording.position(its.at)}"
+            remark = wording.sentence(
+                f"{wording.the(creature)} cannot get there: {way}. The order waits until there is"
+            )
+            scene.said += [] if remark in scene.said else [remark]
+
+
+def _is_cut_off(scene: Scene, creature: WorldObject, goal: Point, target: WorldObject | None) -> bool:
+    is_wide = target and (target.family == "area" or (target.path and not is_deck(target)))
+    return not is_wide and math.dist(creature.at, goal) <= CHECKED_M and scene.view.walk(creature.at, goal) is None
+
+
+def _in_sequence(scene: Scene, creature: WorldObject, latest: Order) -> Order:
+    """In "take the bridge and guard the mill", the first order is a place on the way of the second."""
+    updates = (edit for edit in reversed(scene.edits) if isinstance(edit, Update) and edit.id == creature.id)
+    earlier = next((edit.attributes.order for edit in updates if edit.attributes.order), None)
+    if earlier is None or earlier.at is None or earlier.action not in ("go_to", "guard"):
+        return latest
+    if latest.action == "stop":  # "go there and wait"
+        return earlier
+    if latest.action in ("guard", "wander") and latest.target is None and latest.at in (None, creature.at):
+        return earlier.model_copy(update={"action": latest.action})  # "go there and keep watch"
+    is_same = latest.target == earlier.target if earlier.target else latest.at == earlier.at
+    passed = () if is_same else (_passing(scene.view.find(earlier.target) if earlier.target else None, earlier.at),)
+    via = (*(earlier.via or ()), *passed, *(latest.via or ()))
+    return latest.model_copy(update={"via": via}) if via else latest
+
+
+def _passing(item: WorldObject | None, nearest: Point) -> Point:
+    """To take a bridge is to pass its middle, and not only to touch its end."""
+    return tidy(item.at if item and is_deck(item) else nearest)
 
 
 def _addressed(scene: Scene) -> list[WorldObject]:
@@ -64,10 +107,15 @@ def _ordered(scene: Scene, action: Action) -> list[WorldObject]:
 
 def _order_for(scene: Scene, action: Action, creature: WorldObject) -> Order:
     detours = [place for place in action.having("place") if place.choice == "through"]
+    via: list[Point] = []
     if action.verb != "patrol" and len(detours) < len(action.having("place")):
         action = action.without(*detours)
+        anchors = (
+            anchor_of(scene, action.with_arguments([place]), place, creature.at) for place in detours if place.phrase
+        )
+        via = [_passing(anchor.item, anchor.nearest(creature.at)) for anchor in anchors]
     if action.verb == "stop":
-        aim = {}
+        aim: dict[str, Any] = {}
     elif action.verb == "patrol":
         aim = _beat(scene, action, creature)
     elif action.phrase("place"):
@@ -77,6 +125,7 @@ def _order_for(scene: Scene, action: Action, creature: WorldObject) -> Order:
         aim = {"at": tidy((creature.at[0] + x, creature.at[1] + y))}
     else:
         aim = _unaimed(action, creature)
+    aim |= {"via": via} if via else {}
     leaves = action.verb == "go_to" and action.choice("place") == "away"
     return Order.model_validate({"action": "flee" if leaves else action.verb, "target": None, "at": None} | aim)
 
@@ -97,7 +146,9 @@ def _toward(scene: Scene, action: Action, creature: WorldObject) -> dict[str, An
     others = [item for item in anchor.items if item.id != creature.id]
     if anchor.items and not others:
         raise refuse(f"That order would be for {wording.the(creature)} about itself. Say who is to do it, and to whom.")
-    item = min(others, key=lambda other: gap_to(other, creature.at), default=None)
+    item = min(
+        others, key=lambda other: (other.attributes.get("health") == 0, gap_to(other, creature.at)), default=None
+    )
     target = DESIGNER if anchor.is_designer else item.id if item else None
     if action.verb in _ABOUT_SOMEONE and target:
         return {"target": target}

@@ -17,7 +17,9 @@ from assistant.phrases.nouns import read_noun
 from assistant.phrases.quantities import read_unit
 from assistant.replies import attribute
 from assistant.wording import metres, position, sentence
+from world_record.attributes import DESIGNER
 from world_record.catalogue import KINDS
+from world_record.creatures import Inhabitant
 from world_record.features import WorldObject
 from world_record.geometry import Box, heading_to, path_length
 
@@ -30,6 +32,18 @@ _SIZES: dict[Literal["height", "width", "length", "depth"], str] = {
     "length": "long",
     "depth": "deep",
 }
+_TOLD_APART = ("order", "health", "faction", "inventory")
+_ERRANDS = {
+    "go_to": ("on the way to", "has arrived at", "get to"),
+    "follow": ("following", "is keeping up with", "follow"),
+    "guard": ("on the way to guard", "is guarding", "guard"),
+    "patrol": ("patrolling by", "", "finish the patrol by"),
+    "attack": ("attacking", "has won the fight with", "attack"),
+    "flee": ("fleeing from", "has got away from", "get away from"),
+    "wander": ("wandering near", "", "wander near"),
+    "stop": ("", "has stopped at", ""),
+}
+"""How each order is told of while it is under way, once it is met, and when it cannot be."""
 
 
 def _asked_about(scene: Scene, action: Action) -> list[WorldObject]:
@@ -47,12 +61,41 @@ def locate_things(scene: Scene, action: Action) -> None:
         survey(scene, action.without("target", "place").plus("place", "me", "at"))
         return
     items = _asked_about(scene, action)
+    # In "Mira, where is the mill?" she is the one who is asked.
+    asked = items[0] if len(action.having("target")) > 1 and items[0].family == "creature" else None
     for item in items[:_MOST_DESCRIBED]:
         at = nearest_point(item, scene.designer)
-        scene.said.append(
-            sentence(f"{wording.the(item)} is at {position(at)}, {wording.bearing(scene.designer, at)} of you")
-        )
+        where = f"{wording.the(item)} is at {position(at)}, {wording.bearing(scene.designer, at)} of you"
+        if asked and item is not asked:
+            where += f" and {wording.bearing(asked.at, nearest_point(item, asked.at))} of {wording.the(asked)}"
+        scene.said += [sentence(where), *([] if item is asked else _doings(scene, item))]
     _say_rest(scene, items)
+
+
+def _doings(scene: Scene, item: WorldObject) -> list[str]:
+    """A sentence on how a creature's order is going, if there is anything to tell."""
+    if not isinstance(item, Inhabitant):
+        return []
+    if not item.attributes["health"]:
+        return [sentence(f"{wording.the(item)} is dead")]
+    if item.progress is None:
+        return []
+    order = item.attributes["order"]
+    target = scene.view.find(order["target"]) if order.get("target") else None
+    about = wording.the(target) if target else position(order.get("at") or item.at)
+    about = "you" if order.get("target") == DESIGNER else about
+    doing, met, deed = _ERRANDS[order["action"]]
+    told = {"under_way": f"is {doing} {about}", "blocked": f"cannot {deed} {about}: {item.progress.reason}"}
+    return [sentence(f"{wording.the(item)} {told.get(item.progress.status, f'{met} {about}')}")]
+
+
+def _condition(scene: Scene, item: WorldObject) -> list[str]:
+    if not isinstance(item, Inhabitant):
+        return []
+    health, faction, inventory = (item.attributes[name] for name in ("health", "faction", "inventory"))
+    carried = f"carries {wording.listed(inventory) or 'nothing'}"
+    state = f"{wording.the(item)} has {health:g} health, is of the faction {faction}, and {carried}"
+    return [sentence(state), *_doings(scene, item)]
 
 
 def _say_rest(scene: Scene, items: list[WorldObject]) -> None:
@@ -74,6 +117,8 @@ def tally(scene: Scene, action: Action) -> None:
             scene.said.append(f"There are {len(items)} {where}: {wording.counted(items)}.")
         else:
             scene.said.append(f"There {'is' if len(items) == 1 else 'are'} {wording.counted(items)} {where}.")
+        if len(items) == 1 and not (noun.plural or noun.indefinite):  # "has Mira arrived?", "is the wolf dead?"
+            scene.said += _condition(scene, items[0])
 
 
 def _in_asked_unit(action: Action, length_m: float) -> str:
@@ -83,7 +128,8 @@ def _in_asked_unit(action: Action, length_m: float) -> str:
 
 def describe(scene: Scene, action: Action) -> None:
     items = _asked_about(scene, action)
-    scene.said += [_description(scene, action, item) for item in items[:_MOST_DESCRIBED]]
+    for item in items[:_MOST_DESCRIBED]:
+        scene.said += [_description(scene, action, item), *_condition(scene, item)]
     _say_rest(scene, items)
 
 
@@ -98,7 +144,10 @@ def _description(scene: Scene, action: Action, item: WorldObject) -> str:
     traits = [
         attribute(name, value)
         for name, value in ({"material": KINDS[item.kind].material} | item.attributes).items()
-        if value is not None and name not in sizes and (name == "tags" or not isinstance(value, list | tuple))
+        if value is not None
+        and name not in sizes
+        and (name == "tags" or not isinstance(value, list | tuple))
+        and not (isinstance(item, Inhabitant) and name in _TOLD_APART)
     ]
     if item.kind in ("bridge", "dock") and (spanned := nearest_spanned(scene, item.at, 0)):
         traits.append(f"it is over {'the water of ' if spanned.kind != 'pit' else ''}{wording.the(spanned)}")

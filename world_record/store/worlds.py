@@ -30,6 +30,8 @@ class WorldRow:
     parent: str | None
     forked_at: int | None
     created_at: datetime
+    playing: bool = False
+    """Whether this process is running it. That is not stored."""
 
     def checked(self, version: int | None) -> int:
         """The version, or the newest for None."""

@@ -166,7 +166,7 @@ def _inhabitant(
         animation = "dead"
         if progress and progress.status in ("under_way", "blocked"):
             progress = Progress(status="blocked", reason="it is dead")
-    fields = dict(item) | {"at": at, "attributes": attributes}
+    fields: dict[str, Any] = dict(item) | {"at": at, "attributes": attributes}
     return Inhabitant.model_construct(**fields, progress=progress, animation=animation, avatar=avatar)
 
 

@@ -19,6 +19,7 @@ from worldwright.simulation.journal import Inputs, Journal
 from worldwright.simulation.moment import Moment
 from worldwright.simulation.past import Past
 from worldwright.simulation.rules import Rules
+from worldwright.simulation.simulation import Simulation
 
 if TYPE_CHECKING:
     from worldwright.streaming.lands import Lands
@@ -35,6 +36,14 @@ Steer = Callable[[Frame], Mapping[str, int]]
 
 class Living:
     """Safe to share between threads. Reading never waits for a tick."""
+
+    frame: Frame
+    _simulation: Simulation
+    _journal: Journal
+    _arrived: Moment | None
+    """The moment that the last tick led to, before any edit or visit."""
+    _checkpointed: tuple[int, int]
+    """The work done and the version at the last checkpoint. Until one of them changes, no other is needed."""
 
     def __init__(self, store: Store, lands: "Lands", world: WorldRow, engine: str) -> None:
         self.engine = engine
@@ -225,15 +234,14 @@ class Living:
             self._past(world).restore(world.version, world.tick, Rules(self.engine), exactly=False).copy()
         )
         self._journal, self._is_behind = Journal(world.tick), False
-        self._arrived: Moment | None = None
-        """The moment that the last tick led to, before any edit or visit."""
+        self._arrived = None
         self._checkpointed = self._simulation.worked, -1
         self._publish()
 
     def _publish(self) -> None:
         if self._simulation.frame is vars(self).get("frame"):
             return
-        self.frame: Frame = self._simulation.frame
+        self.frame = self._simulation.frame
         self._journal.reports += self.frame.reports
         for listener in self._listeners:
             listener(self.frame)

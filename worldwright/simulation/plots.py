@@ -1,7 +1,7 @@
 """A small piece of ground, cell by cell, and the shortest ways across it."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 from numba import njit
@@ -22,7 +22,8 @@ def steps_apart(first: Cell, second: Cell) -> int:
     return abs(first[0] - second[0]) + abs(first[1] - second[1])
 
 
-class Plot(NamedTuple):
+@dataclass(slots=True)
+class Plot:
     """Cells are the world's, (x, y). Arrays are indexed [row, column] from the south-west corner."""
 
     west: int

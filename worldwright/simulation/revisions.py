@@ -67,7 +67,8 @@ def revised(residents: Mapping[str, Creature], revision: Revision) -> Mapping[st
     # A generated creature comes, goes and moves with what made it.
     for resident in residents.values():
         item = resident.item
-        if not (item.rank or item.id in touched or resident.is_avatar) and cell_of(item.at) in revision.reshaped:
+        may_be_generated = (item.parent or not item.rank) and item.id not in touched
+        if may_be_generated and cell_of(item.at) in revision.reshaped:
             made = revision.land.find(item.id)
             if resident.removed != (made is None) or (made and made.at != item.at):
                 touched[item.id] = _amended(resident, made, revision)

@@ -46,7 +46,8 @@ class Simulation:
         self.rules = rules
         self._areas: list[waking.Circle] = []
         self._reports: list[Report] = []
-        self._overruled = 0
+        self._overruled = self._quiet_ticks = 0
+        self._frame: Frame | None = None
         self.resume(moment, habitat)
 
     def resume(self, moment: Moment, habitat: Habitat) -> None:
@@ -160,8 +161,7 @@ class Simulation:
         return Stride(first, first + 1, worked, ties)
 
     def _disturb(self) -> None:
-        self._quiet_ticks = 0
-        self._frame: Frame | None = None
+        self._quiet_ticks, self._frame = 0, None
 
     def _creature(self, creature_id: str) -> Creature:
         found = Surroundings(self.habitat, self._crowd, self.now).find(creature_id)
