@@ -57,10 +57,16 @@ def answer_errors_with_problems(app: FastAPI) -> None:
     app.exception_handler(Exception)(_crashed)
 
 
-async def _refused(_: Request, error: WorldwrightError) -> Response:
+def status_of(error: WorldwrightError) -> int:
     if isinstance(error, ModelError):
-        return problem(error.status, str(error))
-    return problem(next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 422), str(error))
+        return error.status
+    if type(error) is WorldwrightError:
+        return 500
+    return next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 422)
+
+
+async def _refused(_: Request, error: WorldwrightError) -> Response:
+    return problem(status_of(error), str(error))
 
 
 async def _malformed(request: Request, error: RequestValidationError) -> Response:

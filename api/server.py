@@ -4,8 +4,10 @@ import ipaddress
 import socket
 
 import uvicorn
+from fastapi import FastAPI
 
 from api.app import create_app
+from api.body_limit import MAX_BODY_BYTES
 from world_record.errors import InputError
 from worldwright.studio import Studio
 from worldwright.world import World
@@ -22,9 +24,18 @@ def serve(studio: Studio, host: str, port: int) -> None:
         print(_welcome(address, studio, world), flush=True)
         if not ipaddress.ip_address(bound_to).is_loopback:
             print(f"Warning: there is no log-in, so anyone who can reach {host} can edit every world.", flush=True)
-        app = create_app(studio, warm_up=True)
-        config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=SHUTDOWN_GRACE_S)
-        uvicorn.Server(config).run([listener])
+        uvicorn.Server(configured(create_app(studio, warm_up=True))).run([listener])
+
+
+def configured(app: FastAPI) -> uvicorn.Config:
+    return uvicorn.Config(
+        app,
+        log_level="warning",
+        timeout_graceful_shutdown=SHUTDOWN_GRACE_S,
+        ws="websockets-sansio",
+        ws_max_size=MAX_BODY_BYTES,
+        ws_per_message_deflate=False,  # it would compress each delta anew for every viewer
+    )
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -11,17 +11,19 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from world_record.errors import WorldwrightError
+    from worldwright.client.server import connect
     from worldwright.outcome import Outcome
     from worldwright.studio import Studio, create, open
     from worldwright.world import World
 
-__all__ = ["Outcome", "Studio", "World", "WorldwrightError", "create", "open"]
+__all__ = ["Outcome", "Studio", "World", "WorldwrightError", "connect", "create", "open"]
 
 _HOMES = {
     "Outcome": "worldwright.outcome",
     "Studio": "worldwright.studio",
     "World": "worldwright.world",
     "WorldwrightError": "world_record.errors",
+    "connect": "worldwright.client.server",
     "create": "worldwright.studio",
     "open": "worldwright.studio",
 }

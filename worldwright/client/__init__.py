@@ -1,0 +1,1 @@
+"""Worlds on a server: REST, and live play with prediction."""

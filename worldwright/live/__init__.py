@@ -1,0 +1,1 @@
+"""Live play: the clock, the viewers of a world, and what each of them is sent."""

@@ -1,0 +1,90 @@
+"""Tables of records, and JSON Merge Patches (RFC 7386) between them, each encoded once for all viewers."""
+
+import itertools
+import json
+from collections.abc import Mapping
+from typing import Any
+
+encode = json.JSONEncoder(separators=(",", ":")).encode
+_serials = itertools.count()
+
+
+def without_nulls(value: Any) -> Any:
+    """A merge patch takes null to mean "remove", so records hold none."""
+    if not isinstance(value, dict):
+        return value
+    return {name: without_nulls(part) for name, part in value.items() if part is not None}
+
+
+def difference(old: Any, new: Any) -> Any:
+    if not (isinstance(old, dict) and isinstance(new, dict)):
+        return new
+    changed = {name: difference(old.get(name), part) for name, part in new.items() if _differs(old.get(name), part)}
+    return changed | dict.fromkeys(old.keys() - new.keys())
+
+
+def _differs(old: Any, new: Any) -> bool:
+    """Stricter than `!=`, for which an attribute that went from 1 to true has not changed."""
+    if old is new:
+        return False
+    if isinstance(old, dict) and isinstance(new, dict):
+        return bool(difference(old, new))
+    return bool(old != new) or isinstance(old, bool) != isinstance(new, bool)
+
+
+def merged(old: Any, patch: Any) -> Any:
+    """Leaves `old` as it is, and shares with it whatever the patch does not touch."""
+    if not isinstance(patch, dict):
+        return patch
+    new = dict(old) if isinstance(old, dict) else {}
+    for name, part in patch.items():
+        if part is None:
+            new.pop(name, None)
+        else:
+            new[name] = merged(new.get(name), part) if isinstance(part, dict) else part
+    return new
+
+
+class Record:
+    """One row of a table. It never changes."""
+
+    __slots__ = ("_patches", "_serial", "key", "value")
+
+    def __init__(self, key: str, value: Any) -> None:
+        self.key, self.value = key, value
+        self._serial = next(_serials)
+        self._patches: dict[int | None, str] = {}
+
+    def since(self, old: "Record | None") -> str:
+        """Its member of a patch, or "" if it is as it was."""
+        start = old and old._serial
+        if start not in self._patches:
+            patch = difference(old.value, self.value) if old else self.value
+            unchanged = old and (patch == {} or (isinstance(patch, str) and patch == old.value))
+            self._patches[start] = "" if unchanged else f"{encode(self.key)}:{encode(patch)}"
+        return self._patches[start]
+
+
+class Table:
+    """It never changes."""
+
+    def __init__(self, records: Mapping[str, Record]) -> None:
+        self.records = records
+        self._serial = next(_serials)
+        self._last_patch: tuple[int | None, str] = (None, "")
+
+    def since(self, old: "Table") -> str:
+        """The patch from `old`, as JSON."""
+        start, patch = self._last_patch
+        if old is self:
+            return "{}"
+        if start != old._serial:
+            before = old.records
+            members = [new.since(before.get(key)) for key, new in self.records.items() if before.get(key) is not new]
+            members += [f"{encode(key)}:null" for key in before.keys() - self.records.keys()]
+            patch = "{" + ",".join(filter(None, members)) + "}"
+            self._last_patch = old._serial, patch
+        return patch
+
+
+EMPTY = Table({})
