@@ -10,18 +10,21 @@ import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, islice
 from typing import Any, get_args
 
 from pydantic import BaseModel
 from rich.progress import track
 
 from benchmarks.plan_faults import border_faults, river_faults, road_faults, settlement_faults
+from benchmarks.tile_faults import Unedited, compiled_faults
 from planner.choosing import PRIORS, Decider, Question, Rule, Verdict, Weights, choose_jointly, is_feasible
 from planner.model_decider import ModelDecider
-from planner.planner import Planner
 from world_record.geometry import REGION_M, REGION_TILES, WORLD_EDGE_M, Box, Cell, cell_of
 from world_record.recipe import Brief, Recipe
 from world_record.values import MAX_SEED
+from worldwright.streaming.caches import LandCaches
+from worldwright.streaming.land import Land
 
 FAILURE_RATE = 0.2
 
@@ -59,6 +62,8 @@ class ErraticModel:
 @dataclass
 class Tally:
     borders: int = 0
+    compiled: int = 0
+    """Crossings whose two tiles were compiled and compared."""
     faults: list[str] = field(default_factory=list)
     decisions: Counter[tuple[str, str]] = field(default_factory=Counter)
     """By who decided which schema, then "asked", "independent" or "joint"; the last two count the feasible."""
@@ -102,7 +107,9 @@ def worlds(count: int, side: int) -> Iterator[tuple[Recipe, Cell]]:
 
 
 def inspect(recipe: Recipe, corner: Cell, side: int, decider: Decider, tally: Tally) -> None:
-    planner = Planner(recipe, decider=Auditor(decider, tally))
+    auditor = Auditor(decider, tally)
+    land = Land(recipe, Unedited(), LandCaches(deciders=lambda _: auditor))
+    planner = land.planner
     regions = [(corner[0] + x, corner[1] + y) for x in range(side) for y in range(side)]
     random.Random(recipe.seed).shuffle(regions)
     plans = {region: planner.region_plan(region) for region in regions}
@@ -115,6 +122,10 @@ def inspect(recipe: Recipe, corner: Cell, side: int, decider: Decider, tally: Ta
             tally.borders += 1
         if plan.choice.settlement != "none":
             planner.tile_plan(cell_of(plan.objects[0].at, REGION_M / REGION_TILES))
+    for crossings in zip(*((plan.commitments.roads, plan.commitments.rivers) for plan in plans.values()), strict=True):
+        for crossing in islice(chain(*crossings), side // 3):
+            faults += compiled_faults(land, crossing)
+            tally.compiled += 1
     tally.faults += [f"{fault} ({recipe.model_dump_json(exclude_defaults=True)})" for fault in faults]
 
 
@@ -139,6 +150,7 @@ def main() -> None:
     tally = measure(options.seeds, options.side, progress=True)
     print(*tally.faults, sep="\n")
     print(f"{options.seeds} seeds, {tally.borders:,} borders, {time.process_time() - started_s:.0f} s of CPU")
+    print(f"Road and river crossings also checked on the compiled tiles: {tally.compiled}")
     print("Faults:", dict(Counter(fault.split(":")[0] for fault in tally.faults)) or "none")
     for row in sorted({row for row, _ in tally.decisions}):
         asked, alone, joint = (tally.decisions[row, column] for column in ("asked", "independent", "joint"))

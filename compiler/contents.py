@@ -7,9 +7,9 @@ from compiler import plants, wildlife
 from compiler.flora import WIDEST_M, Plant
 from compiler.outlines import touching
 from compiler.scene import Scene
-from compiler.settlements.site import MEMBER_MARK
 from compiler.sources import Sources, with_origin
 from compiler.traits import WOOD_KINDS
+from planner.things import MEMBER_MARK
 from world_record.catalogue import KINDS
 from world_record.features import WorldObject
 from world_record.geometry import WORLD_EDGE_M, Box, Point, cell_of
@@ -17,6 +17,8 @@ from world_record.reach import SETTLEMENT_KINDS
 
 THING_BYTES, PLANT_BYTES = 600, 420
 SCATTERED_KINDS = frozenset({"tree", "bush", "flower", "rock"})
+OUTLINE_KINDS = frozenset({"river", "lake", "village", "town", "forest", "hill", "mountain", "pit", "dock", "fence"})
+"""These are never a settlement's members and never give way, so they are listed without laying anything out."""
 MARGIN_M = WIDEST_M / 2
 """How far outside a box a scattered thing can stand and still touch it."""
 
@@ -47,7 +49,8 @@ def contents_of(sources: Sources, box: Box, kinds: Collection[str] | None = None
     """Of any kinds, or only of those given."""
     wanted = frozenset(KINDS if kinds is None else kinds)
     creatures = any(KINDS[kind].family == "creature" for kind in wanted if kind in KINDS)
-    scene = Scene.of(sources, box.grown(MARGIN_M), creatures=creatures)
+    planned = wanted if wanted <= OUTLINE_KINDS else None
+    scene = Scene.of(sources, box.grown(MARGIN_M), creatures=creatures, planned=planned)
     return sources.memo.remembered(("contents", scene.key, wanted), lambda: _list(scene, box, wanted, creatures))
 
 
@@ -66,7 +69,8 @@ def find(sources: Sources, object_id: str) -> WorldObject | None:
 
 
 def _list(scene: Scene, box: Box, kinds: frozenset[str], creatures: bool) -> Contents:
-    things = [*scene.things, *(wildlife.wildlife(scene, scene.box) if creatures else ())]
+    things = scene.outline if kinds <= OUTLINE_KINDS else scene.things
+    things = [*things, *(wildlife.wildlife(scene, scene.box) if creatures else ())]
     scattered = plants.plants_within(scene, scene.box) if kinds & SCATTERED_KINDS else []
     return Contents(
         touching([item for item in things if item.kind in kinds], box),

@@ -19,7 +19,8 @@ VERGE_M = 1.5
 CLEARINGS_FROM_M = 70
 """The radius from which a forest has clearings."""
 PARK_COVER = 0.4
-TOWN_EDGE_M = 14
+CLEARED_M = 28
+"""The farthest from a settlement's rim that its people have felled the woods."""
 BANK_TREES_M = 14
 LEAST_TREE_COVER = 0.004
 FARMLAND, GRASSLAND = BIOME_CODES["farmland"], BIOME_CODES["grassland"]
@@ -83,9 +84,12 @@ def _unsow(ground: Surface, points: Indexes) -> None:
 
 def _settle(ground: Surface, settlement: WorldObject) -> Indexes:
     """A settlement stands on open ground: it clears the woods and fields that were there."""
-    near = Blob(settlement.at, radius_of(settlement), seed=0, wander=0).near(ground.points, TOWN_EDGE_M)
-    ground.tree_cover[near.points] *= ramp(near.gap_m, 0, TOWN_EDGE_M)
-    inside = near.points[near.gap_m <= 0]
+    near = Blob(settlement.at, radius_of(settlement), seed=0, wander=0).near(ground.points, CLEARED_M)
+    xs, ys = ground.points.xs[near.points] - settlement.at[0], ground.points.ys[near.points] - settlement.at[1]
+    beyond_m = near.gap_m - 0.75 * CLEARED_M * ramp(noise(seed_of(settlement), xs, ys, 55, 2), -0.4, 0.4)
+    ground.tree_cover[near.points] *= ramp(beyond_m, 0, 0.25 * CLEARED_M)
+    felled, inside = near.points[beyond_m <= 0], near.points[near.gap_m <= 0]
     _unsow(ground, inside)
-    ground.biome[inside[np.isin(ground.biome[inside], [*WOODED_BIOMES, FARMLAND])]] = GRASSLAND
+    ground.biome[felled[np.isin(ground.biome[felled], WOODED_BIOMES)]] = GRASSLAND
+    ground.biome[inside[ground.biome[inside] == FARMLAND]] = GRASSLAND
     return inside

@@ -7,12 +7,12 @@ import numpy as np
 
 from compiler.lattice import Lattice, Spots
 from compiler.points import Codes, Indexes, rows_of
-from compiler.settlements.site import MEMBER_MARK
 from compiler.sources import Sources
 from compiler.traits import is_park
 from planner.climate import BIOMES
 from planner.noise import Floats, Mask, noise
 from planner.plans import Density, LandUse, PlantCommunity, ZoneChoice
+from planner.things import MEMBER_MARK
 from world_record.catalogue import Biome
 from world_record.features import WorldObject
 from world_record.geometry import TILE_M, Point
@@ -134,12 +134,13 @@ def forest_trees(bed: Bed, wood: WorldObject) -> list[Plant]:
 
 
 def wild_plants(bed: Bed, sources: Sources) -> list[Plant]:
-    if sources.recipe.preset == "blank":
-        bed = bed.where(bed.tree_cover > 0)
-    bed = bed.where((bed.roll("tree") < bed.tree_cover) | (bed.roll("low") < _undergrowth(bed)[:, -1]))
+    """Blank land has no undergrowth, and trees only where an edit of the plan has asked for woods."""
+    undergrowth = _undergrowth(bed) * (sources.recipe.preset != "blank")
+    low = (bed.roll("low")[:, None] >= undergrowth).sum(axis=1)
+    grows = (bed.roll("tree") < bed.tree_cover) | (_LOW_KINDS[low] != "")
+    bed, low = bed.where(grows), low[grows]
     zones, digests = _zones(bed, sources)
     thinning = np.array([TREES_BY_USE[zone.land_use] * TREES_BY_DENSITY[zone.density] for zone in zones])
-    low = (bed.roll("low")[:, None] >= _undergrowth(bed)).sum(axis=1)
     kinds = np.where(bed.roll("tree") < bed.tree_cover * thinning, "tree", _LOW_KINDS[low])
     kinds[(np.hypot(bed.spots.xs, bed.spots.ys) < START_CLEARING_M) & np.isin(kinds, ["tree", "rock"])] = ""
     spots = bed.each(bed.stands(), bed.roll("growth"), bed.biome, bed.shore_m)

@@ -56,14 +56,14 @@ def _river(river: WorldObject, beneath: Beneath) -> River:
     color = river.attributes.get("color")
     if levels := planned_list(river, "levels"):
         widths = planned_list(river, "widths")
-        as_planned = widths and min(widths) - 0.5 <= river.size("width") <= max(widths) + 0.5
+        as_planned = widths and round(widths[len(widths) // 2], 1) == river.size("width")
         halves_m = np.maximum(np.array(widths) / 2, LEAST_RIVER_HALF_M) if as_planned else half_m
         return River(Bars.along(np.array(river.path), halves_m, np.array(levels)), depth_m, color)
     line, _ = subdivided(river.path or (), RIVER_STEP_M)
     aside = directions(line)[:, ::-1] * [half_m, -half_m]
     highest_m = _highest_level_m(beneath(), np.vstack([line, line + aside, line - aside])).reshape(3, -1).min(axis=0)
     # The running minimum is what makes it run downhill: it cuts through any rise in its way.
-    return River(Bars.along(line, half_m, np.minimum.accumulate(highest_m)), depth_m, color)
+    return River(Bars.along(line, half_m, np.minimum.accumulate(highest_m)), depth_m, color, is_drawn=True)
 
 
 def _lake(lake: WorldObject, beneath: Beneath) -> Lake:

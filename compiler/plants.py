@@ -11,11 +11,11 @@ from compiler.flora import Bed, Plant, forest_trees, wild_plants
 from compiler.lattice import SPACING_M, Lattice, Spots
 from compiler.points import Points
 from compiler.scene import Scene
-from compiler.settlements.site import MEMBER_MARK
 from compiler.surface import NO_AREA, Cover, Surface
 from compiler.traits import WOOD_KINDS, is_greenery, is_overhead, radius_of, seed_of
 from planner.chance import derive
 from planner.noise import Mask
+from planner.things import MEMBER_MARK
 from world_record.features import WorldObject
 from world_record.geometry import Box, Point
 from world_record.reach import is_road, is_water

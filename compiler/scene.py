@@ -13,7 +13,7 @@ from compiler.relief import Relief
 from compiler.sources import Sources, fingerprint
 from compiler.surface import SEA_LEVEL_M
 from compiler.terrain import Terrain
-from compiler.traits import AREA_KINDS, is_building, precedence
+from compiler.traits import covers_ground, is_building, precedence
 from world_record.catalogue import KINDS
 from world_record.features import Feature, FeatureType, Stroke, WorldObject, in_rank_order
 from world_record.geometry import REGION_M, Box
@@ -122,7 +122,7 @@ class Scene:
             buildings=[item for item in things if is_building(item)],
             waters=[self.sources.water(item) for item in things if is_water(item)],
             decks=[self.sources.deck(item) for item in things if is_deck(item)],
-            areas=sorted((item for item in things if item.kind in AREA_KINDS), key=precedence),
+            areas=sorted(filter(covers_ground, things), key=precedence),
         )
 
     @cached_property

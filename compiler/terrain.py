@@ -13,14 +13,17 @@ from compiler.landforms import shape_landforms
 from compiler.points import Points
 from compiler.relief import Relief
 from compiler.surface import Surface
-from compiler.traits import planned_list
+from compiler.traits import heading_of, planned_list
 from compiler.waters import Water, carve_waters
+from world_record.catalogue import KINDS
 from world_record.features import Stroke, WorldObject
-from world_record.geometry import Box
+from world_record.geometry import Box, Point, step
+from world_record.reach import stands_as_generated
 
 GRADE_STEP_M = 6
 WIDEST_GRADED_M = 12
 """A wider road is a square or a yard, and lies on the ground as it is."""
+DOOR_TO_STREET_M = 4
 LEAST_HALF_M = 0.71
 """Half a cell's diagonal: anything thinner could slip between the points of the grid."""
 
@@ -88,9 +91,17 @@ class Terrain:
         if not len(floors):
             return floors
         # Road beds are left out: a large building's middle may be farther from them than this terrain can see.
-        middles = Surface.natural(self.relief, Points.of([building.at for building in self.buildings]))
+        middles = Surface.natural(self.relief, Points.of([_datum(building) for building in self.buildings]))
         shape_landforms(middles, self.landforms)
         return floors.at_heights(middles.height_m, middles.height_m)
 
     def _nearby(self, bars: Bars) -> Bars:
         return bars.touching(self.box.grown(SHOULDER_M + 2))
+
+
+def _datum(building: WorldObject) -> Point:
+    """Where a floor takes its level from. A settlement's houses take their street's, so that one can reach the door."""
+    if building.parent and stands_as_generated(building):
+        half_m = min(building.size("length"), KINDS["church"].length) / 2
+        return step(building.at, heading_of(building), half_m + DOOR_TO_STREET_M)
+    return building.at

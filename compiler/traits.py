@@ -66,6 +66,12 @@ def is_park(area: WorldObject) -> bool:
     return area.kind == "park" or area.attributes.get("park") is True
 
 
+def covers_ground(item: WorldObject) -> bool:
+    """An untouched field amid planned farmland only names some of that land's parcels."""
+    is_open_field = item.attributes == {"open_field": True} and stands_as_generated(item)
+    return item.kind in AREA_KINDS and not is_open_field
+
+
 def is_overhead(item: WorldObject) -> bool:
     """Whether it is raised so far that a person walks under it."""
     return number(item, "elevation", 0, 0, math.inf) >= HEADROOM_M

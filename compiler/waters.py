@@ -38,6 +38,8 @@ class River:
     """Their heights are the water's level."""
     depth_m: float
     color: str | None
+    is_drawn: bool = False
+    """By hand. Where it cuts across a planned river at another level, its own level holds."""
 
     @property
     def nbytes(self) -> int:
@@ -46,7 +48,7 @@ class River:
     def reach(self, points: Points) -> Reach:
         near = self.bars.near(points, BANK_M)
         outward = np.minimum(1 + near.gap_m / near.half_m, 1)
-        return Reach(near.points, near.gap_m, near.z_m, self.depth_m * (1 - outward**4), 2 - outward)
+        return Reach(near.points, near.gap_m, near.z_m, self.depth_m * (1 - outward**4), 2 - outward + self.is_drawn)
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from world_record.catalogue import KINDS
 from world_record.edits import PlanEdit
 from world_record.errors import EditError
 from world_record.features import WorldObject
-from world_record.plan_edits import Fixture, Intend, Trade
+from world_record.plan_edits import Fixture, Intend, Reroll, Trade
 
 MAX_FIXTURES = 2_000
 WORTH_MENTIONING_M = 30
@@ -28,9 +28,11 @@ class Accepted(NamedTuple):
     """What the designer should know about how it will be met."""
 
 
-def accept(earlier: Wishes, edit: PlanEdit, stored: Iterable[WorldObject]) -> Accepted:
+def accept(earlier: Wishes, edit: PlanEdit, stored: Iterable[WorldObject], homes: Iterable[WorldObject]) -> Accepted:
     standing = sorted((_fixture(item) for item in stored if _takes_ground(item)), key=lambda fixture: -fixture.radius)
     fixtures = tuple(standing[:MAX_FIXTURES])
+    if not isinstance(edit, Reroll):
+        fixtures += tuple(map(_home, homes))
     if not isinstance(edit, Intend):
         return Accepted(fixtures)
     fixtures += _promised(earlier)
@@ -60,6 +62,11 @@ def _fixture(item: WorldObject) -> Fixture:
         trade=trade if trade in get_args(Trade) else None,
         entrances=tuple(entrances) if isinstance(entrances, list | tuple) else (),
     )
+
+
+def _home(settlement: WorldObject) -> Fixture:
+    layout = {name: settlement.attributes[name] for name in ("street_pattern", "walled")}
+    return _fixture(settlement).model_copy(update=layout | {"planned": True})
 
 
 def _promised(earlier: Wishes) -> tuple[Fixture, ...]:

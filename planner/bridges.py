@@ -1,10 +1,11 @@
 """Where a road must leave the ground to cross a river."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from planner.noise import Floats
 from planner.routing import distances_m
@@ -22,16 +23,17 @@ class Crossing(NamedTuple):
 
 
 def bridged(points: Floats, waters: Sequence[WorldObject]) -> Crossing:
-    road = shapely.LineString(points)
-    rivers = [(shapely.LineString(river.path), max(river.attributes["widths"]) / 2) for river in waters if river.path]
-    banks = [course.buffer(half_m + FOOTING_M) for course, half_m in rivers if road.dwithin(course, half_m + FOOTING_M)]
-    if not banks:
+    road = shapely.linestrings(points)
+    shapely.prepare(road)
+    legs, halves_m = _legs_beside(road, [water for water in waters if water.path])
+    if not legs.size:
         return Crossing(points, [])
+    banks = shapely.buffer(legs, halves_m + FOOTING_M)
     along_m = distances_m(points)
     marks_m = set(along_m.tolist())
     firsts_m: list[float] = []
     for piece in shapely.get_parts(shapely.line_merge(road.intersection(shapely.union_all(banks)))):
-        if not any(piece.dwithin(course, half_m + FOOTING_M / 2) for course, half_m in rivers):
+        if not shapely.dwithin(piece, legs, halves_m + FOOTING_M / 2).any():
             continue
         first_m, last_m = sorted(road.project(shapely.Point(piece.coords[end])) for end in (0, -1))
         kept_m = {mark_m for mark_m in marks_m if not first_m - 2 < mark_m < last_m + 2}
@@ -40,3 +42,16 @@ def bridged(points: Floats, waters: Sequence[WorldObject]) -> Crossing:
     ordered_m = sorted(marks_m)
     straightened = np.column_stack([np.interp(ordered_m, along_m, axis) for axis in points.T])
     return Crossing(straightened, sorted(ordered_m.index(first_m) for first_m in firsts_m))
+
+
+def _legs_beside(road: shapely.LineString, rivers: Sequence[WorldObject]) -> tuple[NDArray[Any], Floats]:
+    """The legs of the rivers that the road comes near, and half the width of each."""
+    ends, halves_m = [np.empty((0, 2, 2))], [np.empty(0)]
+    for river in rivers:
+        course, widths_m = np.array(river.path), np.array(river.attributes["widths"])
+        if road.dwithin(shapely.linestrings(course), widths_m.max() / 2 + FOOTING_M):
+            ends.append(np.stack([course[:-1], course[1:]], axis=1))
+            halves_m.append(widths_m[1:] / 2)
+    legs, half_m = shapely.linestrings(np.concatenate(ends)), np.concatenate(halves_m)
+    near = shapely.dwithin(road, legs, half_m + FOOTING_M)
+    return legs[near], half_m[near]

@@ -23,7 +23,7 @@ CLIMATES = {  # mean temperature in °C at sea level, and mean moisture
 COOLING_C_PER_M = 0.048
 """Far above the real figure, since these mountains are a few hundred metres high."""
 SNOW_C, TUNDRA_C, TAIGA_C, HOT_C = -3.0, 0.5, 6.0, 20.0
-DESERT_MOISTURE, FOREST_MOISTURE, SWAMP_MOISTURE = 0.24, 0.55, 0.68
+DESERT_MOISTURE, FOREST_MOISTURE, SWAMP_MOISTURE = 0.24, 0.55, 0.73
 JUNGLE_MOISTURE = 0.44
 BEACH_M = 1.1
 ROCK_LINE_M = 215

@@ -35,7 +35,7 @@ HEDGEROW_M = 5
 BARN_ROOM_M, FIELDS_TO_A_BARN = 12, 6
 INSIDE_SHARE, PARK_SHARE, POND_SHARE = 0.56, 0.27, 0.16
 """Of a settlement's radius: how far from its centre a park or a pond lies, and the radius of each."""
-PARK_DENSITY = 0.35
+PARK_DENSITY = 0.7
 _MOST_FARM_FIELDS = 40
 
 
@@ -78,7 +78,7 @@ class Countryside:
         first = len(self.objects)
         self._barren &= share < 1
         self._fields(_MOST_FARM_FIELDS, share == 1, np.zeros_like(share))
-        for field in self.objects[first::FIELDS_TO_A_BARN]:
+        for field in () if self._country.nature.blank else self.objects[first::FIELDS_TO_A_BARN]:
             beside = self._ground.distance_m(field.at)
             if at := self._ground.best(-beside, self._room_m() >= BARN_ROOM_M):
                 self._add("barn", at, heading=round(heading_to(at, field.at)) % 360)
@@ -166,9 +166,10 @@ class Countryside:
             at = self._ground.best(merit + room_m / 30, allowed & ~self._barren & (room_m >= FIELD_RADII_M[0]))
             if not at:
                 return
-            self._add(
-                "field", at, None, self._at(room_m, at), crop=pick(CROPS, seed, "crop"), heading=self._facing_road(at)
-            )
+            traits: dict[str, Any] = {"crop": pick(CROPS, seed, "crop"), "heading": self._facing_road(at)}
+            if self._biome[self._ground.index_of(at)] == BIOME_CODES["farmland"]:
+                traits = {"open_field": True}
+            self._add("field", at, None, self._at(room_m, at), **traits)
 
     def _add_pond(self, at: Point, radius_m: float) -> None:
         xs, ys = np.array([step(at, heading, radius_m) for heading in range(0, 360, 30)]).T.copy()

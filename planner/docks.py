@@ -6,7 +6,7 @@ import numpy as np
 
 from planner.country import Country
 from planner.sites import Charter
-from planner.survey import Survey
+from planner.survey import STEP_M, Survey
 from planner.things import extent_m, line
 from world_record.features import WorldObject
 from world_record.geometry import step
@@ -36,5 +36,6 @@ def possible_docks(country: Country, ground: Survey, charter: Charter) -> Iterat
         lake = lakes[lake_index[way, mark]] if lake_index[way, mark] >= 0 else None
         over_m = LAKE_SHORE_SHARE * extent_m(lake) + OVER_LAKE_M if lake else OVER_SEA_M
         ends = [step(charter.at, _HEADINGS[way], float(marks_m[mark]) + out_m) for out_m in (-ASHORE_M, over_m)]
-        if ground.box.holds(ends[1]) and (lake or country.height_at(ends[1]) < AFLOAT_M):
+        on_a_bank = ground.river_gap_m.flat[ground.index_of(ends[0])] < STEP_M
+        if ground.box.holds(ends[1]) and not on_a_bank and (lake or country.height_at(ends[1]) < AFLOAT_M):
             yield line("dock", ground.region, ends, level=lake.attributes["level"] if lake else 0.0)

@@ -19,7 +19,7 @@ APART_M = 80
 """Between one candidate and the next."""
 
 # What each fault of a place is worth, in metres of detour.
-AT_SEA, ASTRIDE_A_RIVER, CRAMPED, CUT_OFF, FAR_FROM_FISH = 300, 600, 130, 200, 260
+AT_SEA, ASTRIDE_A_RIVER, ON_A_SETTLEMENT, CRAMPED, CUT_OFF, FAR_FROM_FISH = 300, 600, 300, 130, 200, 260
 
 _SETTLEMENTS_AVOID = ("village", "town", "lake", "mountain", "hill")
 
@@ -40,6 +40,8 @@ def candidates(natural: Country, edit: Intend, fixtures: Sequence[Fixture]) -> I
     toil = np.round(np.hypot(dx, dy)[near] + _faults(natural, edit, xs, ys), 3)
     needed_m = edit.radius_m + WATERSIDE_M
     toil[gap_m(obstacles(edit, fixtures), xs, ys, needed_m) < needed_m] = np.inf
+    settlements = [fixture for fixture in fixtures if fixture.kind in ("village", "town")]
+    toil[gap_m(settlements, xs, ys, needed_m) < needed_m] += ON_A_SETTLEMENT
     toil[np.maximum(abs(xs), abs(ys)) > WORLD_EDGE_M] = np.inf
     while np.isfinite(toil.min()):
         best = toil.argmin()

@@ -22,6 +22,8 @@ MOUTH_M = -2.5
 """A river ends where its valley has sunk this far, well under the sea."""
 VALLEY_SIDE_M = 420
 SOURCE_WIDTH_M = 3.5
+FLARE_M = 16
+"""The most that a river widens by as it meets the sea."""
 POINT_SPACING_M = 9
 LAKE_CHANCE = 0.05
 BEND = 0.11
@@ -111,12 +113,13 @@ class Reach:
         profile_m = self._profile_m(shares)
         count = int(np.count_nonzero(profile_m > MOUTH_M)) + 1
         widths_m = np.interp(shares, (0, 1), self.widths_m)[:count]
+        widths_m += np.minimum(1.5 * widths_m, FLARE_M) * ramp(profile_m[:count], 0.4, -1.6)
         return line(
             "river",
             self.cell,
             self._confined(self._meanders(shares))[:count],
             river_name(self.nature.seed, _source(self.nature, self.cell)),
-            width=round(float(widths_m[widths_m.size // 2]), 1),
+            width=round(centimetres(widths_m)[widths_m.size // 2], 1),
             widths=centimetres(widths_m),
             levels=centimetres(np.maximum(profile_m[:count], 0)),
         )

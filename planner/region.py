@@ -1,9 +1,11 @@
 """Plans one region: measure, agree the borders, decide, then lay out settlements, roads and countryside."""
 
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from threading import Condition
 
 import numpy as np
+from cachetools import LRUCache, cached
+from propcache.api import cached_property
 
 from planner.chance import between, digest, pick
 from planner.choosing import Decider, Question, choose_jointly
@@ -20,17 +22,23 @@ from planner.situation import Situation
 from planner.start import MEADOW_M, ORIGIN
 from planner.survey import survey
 from planner.terrain import hold, planned_terrain
-from planner.things import gap_m, owner_of, planned_id
+from planner.things import MEMBER_MARK, gap_m, owner_of, planned_id
 from world_record.features import WorldObject
 from world_record.plan_edits import Fixture, PlanRegion
 
+REGION_KINDS = frozenset({
+    "village", "town", "road", "bridge", "dock", "sign", "field", "barn", "forest", "lake", "mountain",
+    "tower", "castle", "windmill", "lighthouse", "statue", "campfire", "tent",
+})  # fmt: skip
+"""All that a region's plan can hold."""
 ELBOW_ROOM_M = 280
 """Between the rims of a region's own settlement and any other."""
 _PATTERNS: dict[str, tuple[StreetPattern, ...]] = {"village": ("linear", "radial"), "town": ("radial", "grid")}
 
 
-@lru_cache(maxsize=128)
+@cached(LRUCache(maxsize=320), condition=Condition())
 def plan_region(situation: Situation, decider: Decider) -> RegionPlan:
+    """Threads that ask for one region at the same time share one plan, and so one call of a model."""
     return RegionPlanner(situation).plan(decider)
 
 
@@ -88,7 +96,7 @@ class RegionPlanner:
         """The region's own settlement where that is fixed, and those that designers have asked for or made."""
         situation = self._situation
         stored = {
-            fixture.id: _stored_charter(fixture)
+            fixture.id: _fixed_charter(fixture)
             for fixture in situation.fixtures
             if fixture.kind in _PATTERNS and situation.holds(fixture.at)
         }
@@ -101,7 +109,8 @@ class RegionPlanner:
         own = stored.pop(pinned[0]) if pinned else None
         village = situation.start.village
         if not own and village and situation.holds(village):
-            own = Charter("", "village", village, RADIUS_M["village"])
+            is_free = gap_m(situation.kept_by_reroll, *np.array([village]).T)[0] > RADIUS_M["village"]
+            own = Charter("", "village", village, RADIUS_M["village"]) if is_free else None
         return own, [*guests, *stored.values()]
 
     def _named(self, charter: Charter) -> Charter:
@@ -117,8 +126,10 @@ class RegionPlanner:
         ground = self._ground
         if own := self._own:
             return {(own.size, setting_at(ground, own.at, own.radius_m)): own.at}
-        areas = [fixture for fixture in self._situation.fixtures if fixture.is_area]
-        clear_m = np.minimum(gap_m([*areas, *self._wished], ground.xs, ground.ys), self._from_start_m() - APPROACH_M)
+        # Only a reroll minds single things, or repainting one house would chase its own village away.
+        areas = [fixture for fixture in self._situation.fixtures if fixture.is_area and MEMBER_MARK not in fixture.id]
+        clear_m = gap_m([*areas, *self._situation.kept_by_reroll, *self._wished], ground.xs, ground.ys)
+        clear_m = np.minimum(clear_m, self._from_start_m() - APPROACH_M)
         from_guests_m = np.full_like(clear_m, np.inf)
         for guest in self._guests:
             from_guests_m = np.minimum(from_guests_m, ground.distance_m(guest.at) - guest.radius_m)
@@ -131,7 +142,7 @@ class RegionPlanner:
     def _own_charter(self, choice: MacroChoice) -> list[Charter]:
         if choice.settlement == "none":
             return []
-        if self._own and self._own.stored:
+        if self._own and self._own.id:
             return [self._own]
         at, radius_m = self._sites[choice.settlement, choice.setting], RADIUS_M[choice.settlement]
         if choice.settlement != "hamlet" and not self._own:
@@ -160,7 +171,7 @@ class RegionPlanner:
             "trade": charter.trade,
             "street_pattern": charter.street_pattern,
             "walled": charter.walled,
-            "entrances": sorted(set(roads.entrances[charter.id])),
+            "entrances": sorted(set(charter.entrances or roads.entrances[charter.id])),
         }
         return WorldObject(
             id=charter.id,
@@ -180,7 +191,9 @@ class RegionPlanner:
         land.keep_off([*settlements, *roads.objects, *self._wished])
         for charter in charters:
             land.inside(charter, charter.entrances or roads.entrances[charter.id])
-            if charter.trade == "fishing" or not (charter.stored or roads.entrances[charter.id] or nature.blank):
+            is_port = choice.setting == "waterfront" and charter is charters[0]
+            is_cut_off = not (charter.stored or roads.entrances[charter.id] or nature.blank)
+            if charter.trade == "fishing" or is_port or is_cut_off:
                 land.dock(charter)
         if not nature.blank:
             home = charters[0] if charters else None
@@ -207,7 +220,7 @@ class RegionPlanner:
         return share.reshape(self._ground.xs.shape)
 
 
-def _stored_charter(fixture: Fixture) -> Charter:
+def _fixed_charter(fixture: Fixture) -> Charter:
     return Charter(
         fixture.id,
         "town" if fixture.kind == "town" else "village",
@@ -215,6 +228,8 @@ def _stored_charter(fixture: Fixture) -> Charter:
         fixture.radius,
         fixture.name,
         fixture.trade or "farming",
+        fixture.street_pattern,
+        fixture.walled,
         entrances=fixture.entrances,
-        stored=True,
+        stored=not fixture.planned,
     )

@@ -35,6 +35,7 @@ LANDFORMS = {
     "islands": Landform(4_200, -0.19, 90, 34, -0.15, 170, runoff=3.2),
 }
 BLANK_HEIGHT_M = 10.0
+SHORE_STEP_M = 1.8
 FOOTHILL_SHARE = 0.1
 """The share of a range's height that is in the base, and so turns rivers away from it."""
 
@@ -92,6 +93,8 @@ def upland_m(nature: Nature, xs: Floats, ys: Floats) -> Floats:
     hills_m = form.hills_m * hilly * hills * (0.3 + 0.7 * ramp(height_m, -25, 20))
     shoals_m = 0.3 * form.rise_m * nature.field("shoals", xs, ys, 2_100, 3) * ramp(height_m, 8, -12)
     height_m = height_m + hills_m + shoals_m
+    # Steeper at the waterline, or a low coast would be a desert of sand beside acres of ankle-deep sea.
+    height_m += SHORE_STEP_M * height_m / np.sqrt(1 + height_m**2)
     high = mountains > 0
     if high.any():
         seed = _field_seed(nature.seed, "peaks")

@@ -89,6 +89,7 @@ def _is_open(ground: Survey, charter: Charter, heading: float) -> bool:
 
 def _toil(country: Country, ground: Survey, charters: Sequence[Charter], clear_m: Floats) -> Floats:
     toil = ground_toil(ground) + WANDER * ramp(whim(ground, country.nature.seed, "roads"), -0.6, 0.6)
+    toil += WANDER / 2 * ramp(whim(ground, country.nature.seed, "bends", wavelength_m=130), -0.7, 0.7)
     shunned = clear_m < VERGE_M
     if not country.nature.blank:
         from_origin_m = ground.distance_m(ORIGIN)

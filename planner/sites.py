@@ -69,9 +69,10 @@ def prominence_m(ground: Survey) -> Floats:
     return np.asarray(ground.height_m - ndimage.uniform_filter(ground.height_m, 2 * _SURROUNDINGS + 1, mode="nearest"))
 
 
-def whim(ground: Survey, seed: int, *purpose: object) -> Floats:
+def whim(ground: Survey, seed: int, *purpose: object, wavelength_m: float = 300) -> Floats:
     """A smooth seeded preference, within about ±0.7, that tells otherwise equal places apart."""
-    return noise(derive(seed, *purpose), ground.xs.flatten(), ground.ys.flatten(), 300).reshape(ground.xs.shape)
+    values = noise(derive(seed, *purpose), ground.xs.flatten(), ground.ys.flatten(), wavelength_m)
+    return values.reshape(ground.xs.shape)
 
 
 def find_sites(ground: Survey, clear_m: Floats, seed: int) -> Sites:

@@ -1,8 +1,9 @@
 """All that bears on one region's plan: the world's start and the intents whose reach covers the region."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+
+from propcache.api import cached_property
 
 from planner.chance import derive, digest
 from planner.country import Country
@@ -10,21 +11,27 @@ from planner.network import Border
 from planner.start import Start, start_of
 from planner.wishes import Wish, meet
 from world_record.features import Intent
-from world_record.geometry import REGION_M, TILE_M, Box, Cell, Point, cell_of
+from world_record.geometry import REGION_M, Box, Cell, Point, cell_of
 from world_record.plan_edits import Fixture, Intend, PlanRegion, Reroll
 from world_record.recipe import Recipe
 
 
-def bearing_on(box: Box, intents: Iterable[Intent]) -> tuple[Intent, ...]:
-    return tuple(intent for intent in intents if intent.edit.reach().touches(box))
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Wishes:
-    """Some intents of a world, oldest first."""
+    """Some intents of a world, oldest first. They key the caches by their digest, for an intent can be large."""
 
     recipe: Recipe
     intents: tuple[Intent, ...]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Wishes) and self._identity == other._identity
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+    @property
+    def _identity(self) -> object:
+        return self.key
 
     @cached_property
     def key(self) -> str:
@@ -57,15 +64,13 @@ class Wishes:
         return {*self.start.lanes, *(lane for wish in self.met for lane in wish.lanes)}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Situation(Wishes):
     region: Cell
 
-    @classmethod
-    def of(cls, recipe: Recipe, intents: Iterable[Intent], region: Cell) -> "Situation":
-        # A reach runs some tiles into the next regions, for what overhangs them. It does not re-plan those.
-        heart = Box.of_cell(region, REGION_M).grown(-3 * TILE_M)
-        return cls(recipe, bearing_on(heart, intents), region)
+    @property
+    def _identity(self) -> object:
+        return self.key, self.region
 
     @property
     def box(self) -> Box:
@@ -80,13 +85,19 @@ class Situation(Wishes):
     @cached_property
     def fixtures(self) -> tuple[Fixture, ...]:
         """What stood in and around the region when its plan was last edited."""
-        if not self.intents:
-            return ()
-        return tuple(
-            fixture
-            for fixture in self.intents[-1].fixtures
-            if not fixture.wished and Box.holding(fixture.path or [fixture.at]).grown(fixture.radius).touches(self.box)
-        )
+        return self._standing_at_last(self.intents)
+
+    @cached_property
+    def kept_by_reroll(self) -> tuple[Fixture, ...]:
+        """What stood there at its last reroll."""
+        return self._standing_at_last([intent for intent in self.intents if isinstance(intent.edit, Reroll)])
 
     def holds(self, point: Point) -> bool:
         return cell_of(point, REGION_M) == self.region
+
+    def _standing_at_last(self, intents: Sequence[Intent]) -> tuple[Fixture, ...]:
+        return tuple(
+            fixture
+            for fixture in (intents[-1].fixtures if intents else ())
+            if not fixture.wished and Box.holding(fixture.path or [fixture.at]).grown(fixture.radius).touches(self.box)
+        )

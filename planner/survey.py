@@ -1,16 +1,15 @@
 """A region's ground, measured on a coarse grid: the facts that its plans must be feasible on."""
 
+import math
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
+from numba import njit
 from scipy import ndimage
-from scipy.spatial import KDTree
 
 from planner.country import Country
 from planner.noise import Floats, Mask
-from planner.things import within
 from world_record.features import WorldObject
 from world_record.geometry import REGION_M, Box, Cell, Point
 
@@ -76,7 +75,7 @@ class Survey:
         return self.point(int(np.where(allowed, np.round(score, 6), -np.inf).argmax())) if allowed.any() else None
 
     def gap_to(self, points: Floats) -> Floats:
-        return _nearest(self.xs, self.ys, points)[0]
+        return _gap_m(self.box, points, np.zeros(len(points)))
 
 
 def survey(country: Country, region: Cell) -> Survey:
@@ -90,7 +89,7 @@ def _survey(country: Country, region: Cell) -> Survey:
     height_m = np.round(country.heights_m(xs.flatten(), ys.flatten()).reshape(SIDE, SIDE), 3)
     slope = np.hypot(*np.gradient(height_m, STEP_M))
     waters = tuple(country.waters(box.grown(FAR_M / 2)))
-    river_gap_m = _river_gap_m(xs, ys, [item for item in waters if item.path])
+    river_gap_m = _river_gap_m(box, [item for item in waters if item.path])
     lake_gap_m = np.full(xs.shape, FAR_M)
     for lake in (item for item in waters if item.radius):
         lake_gap_m = np.minimum(lake_gap_m, np.hypot(xs - lake.at[0], ys - lake.at[1]) - (lake.radius or 0))
@@ -123,18 +122,26 @@ def _largest_part(mask: Mask, must_hold: Mask) -> Mask:
     return np.asarray(labels == eligible[np.bincount(labels.ravel())[eligible].argmax()])
 
 
-def _nearest(xs: Floats, ys: Floats, points: Floats) -> tuple[Floats, NDArray[np.intp]]:
-    """The gap from each sample to the nearest point, and that point's index."""
-    gap_m, index = np.full(xs.shape, FAR_M), np.zeros(xs.shape, np.intp)
-    near = within(Box(*points.min(axis=0), *points.max(axis=0)).grown(FAR_M), xs, ys)
-    tree = KDTree(points, leafsize=32)
-    gap_m[near], index[near] = tree.query(np.column_stack([xs[near], ys[near]]), distance_upper_bound=FAR_M)
-    return np.minimum(gap_m, FAR_M), np.minimum(index, len(points) - 1)
+def _river_gap_m(box: Box, rivers: list[WorldObject]) -> Floats:
+    points = np.array([point for river in rivers for point in river.path or ()]).reshape(-1, 2)
+    halves_m = np.array([width_m / 2 for river in rivers for width_m in river.attributes["widths"]])
+    return _gap_m(box, points, halves_m)
 
 
-def _river_gap_m(xs: Floats, ys: Floats, rivers: list[WorldObject]) -> Floats:
-    if not rivers:
-        return np.full(xs.shape, FAR_M)
-    gap_m, index = _nearest(xs, ys, np.array([point for river in rivers for point in river.path or ()]))
-    widths_m = np.concatenate([river.attributes["widths"] for river in rivers])
-    return np.asarray(gap_m - widths_m[index] / 2)
+def _gap_m(box: Box, centres: Floats, radii_m: Floats) -> Floats:
+    gaps_m: Floats = _to_discs(np.ascontiguousarray(centres - box[:2]), radii_m)
+    return gaps_m
+
+
+@njit(cache=True, nogil=True)
+def _to_discs(centres: Floats, radii_m: Floats) -> Floats:
+    """From each sample to the nearest disc, up to FAR_M. Places are measured from the region's corner."""
+    gaps_m = np.zeros((SIDE, SIDE)) + FAR_M
+    for disc in range(radii_m.size):
+        x, y, reach_m = centres[disc, 0], centres[disc, 1], FAR_M + radii_m[disc]
+        west, east = max(0, int((x - reach_m) / STEP_M)), min(SIDE, int((x + reach_m) / STEP_M) + 1)
+        for row in range(max(0, int((y - reach_m) / STEP_M)), min(SIDE, int((y + reach_m) / STEP_M) + 1)):
+            for column in range(west, east):
+                gap_m = math.sqrt((column * STEP_M - x) ** 2 + (row * STEP_M - y) ** 2) - radii_m[disc]
+                gaps_m[row, column] = min(gaps_m[row, column], gap_m)
+    return gaps_m

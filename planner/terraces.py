@@ -12,6 +12,9 @@ SHORTEST_SIDE_M = 110.0
 SIDE_M_PER_M = 8.0
 """How far a terrace's side spreads for each metre that it must climb."""
 FAR_M = 200.0
+TIDAL_M = 3.0
+"""A flood plain lower than this dips towards its middle, so that the sea comes up it in a funnel."""
+DIP, WIDEST_DIP_M = 0.035, 80.0
 
 
 class Terrace(NamedTuple):
@@ -45,49 +48,53 @@ def as_rows(terraces: list[Terrace]) -> Floats:
 
 def terraced(rows: Floats, xs: Floats, ys: Floats, height_m: Floats, fray: Floats) -> Terraced:
     """`fray`, from 0 to 1 at each point, widens floors and shortens sides, so that no edge is a ruled line."""
-    reach_m = rows[:, 6] + rows[:, 8]
-    near = (np.minimum(rows[:, 0], rows[:, 2]) - reach_m < xs.max()) & (
-        rows[:, [0, 2]].max(axis=1) + reach_m > xs.min()
-    )
-    near &= (np.minimum(rows[:, 1], rows[:, 3]) - reach_m < ys.max()) & (
-        rows[:, [1, 3]].max(axis=1) + reach_m > ys.min()
-    )
-    climbed, floor_m, gap_m = _nearest_floors(rows[near], xs, ys, height_m)
+    climbed, floor_m, gap_m = _nearest_floors(rows, xs, ys, height_m, (xs.min(), ys.min(), xs.max(), ys.max()))
     if (drowned := floor_m < 0).any():
         floor_m[drowned] = _estuary_m(floor_m[drowned], height_m[drowned], fray[drowned])
-    lowness = 1 - ramp((climbed - 0.16 * fray) / (1 - 0.5 * fray), 0, 1)
+    lowness = 1 - ramp((climbed - 0.08 * fray) / (1 - 0.5 * fray), 0, 1)
     return Terraced(height_m + (floor_m - height_m) * lowness, lowness, gap_m)
 
 
 def _estuary_m(floor_m: Floats, seabed_m: Floats, fray: Floats) -> Floats:
     """A drowned valley has banks and channels, and gives way where the sea is deeper already."""
-    uneven_m = floor_m * (0.1 + 1.3 * fray**2)
+    uneven_m = floor_m * (0.7 + 0.9 * fray**2)
     return np.asarray(uneven_m + np.minimum(seabed_m - uneven_m, 0) * ramp(floor_m, 0, -3))
 
 
 @njit(cache=True, nogil=True)
-def _nearest_floors(rows: Floats, xs: Floats, ys: Floats, height_m: Floats) -> tuple[Floats, Floats, Floats]:
+def _nearest_floors(
+    rows: Floats, xs: Floats, ys: Floats, height_m: Floats, box: tuple[float, float, float, float]
+) -> tuple[Floats, Floats, Floats]:
     """For each point: the share of a side that it has climbed, the floor below it, and its gap to that floor."""
-    climbed, floor_m, gap_m = np.ones(xs.size), np.zeros(xs.size), np.zeros(xs.size) + FAR_M
+    sunk, floor_m, gap_m = np.zeros(xs.size), np.zeros(xs.size), np.zeros(xs.size) + FAR_M
     weights = np.zeros(xs.size)
     for row in range(rows.shape[0]):
         x0, y0, floor0_m, flat_m, side_m = rows[row, 0], rows[row, 1], rows[row, 4], rows[row, 6], rows[row, 8]
         dx, dy, fall_m = rows[row, 2] - x0, rows[row, 3] - y0, rows[row, 5] - floor0_m
-        per_length = 1 / (dx * dx + dy * dy + 1e-9)
+        per_length, reach_m, core_m = 1 / (dx * dx + dy * dy + 1e-9), flat_m + side_m, rows[row, 7]
+        if max(box[0] - x0 - max(dx, 0.0), x0 + min(dx, 0.0) - box[2]) > reach_m:
+            continue
+        if max(box[1] - y0 - max(dy, 0.0), y0 + min(dy, 0.0) - box[3]) > reach_m:
+            continue
         for i in range(xs.size):
             along = min(1.0, max(0.0, ((xs[i] - x0) * dx + (ys[i] - y0) * dy) * per_length))
             squared = (xs[i] - x0 - along * dx) ** 2 + (ys[i] - y0 - along * dy) ** 2
-            if squared >= (flat_m + side_m) ** 2:
+            if squared >= reach_m**2:
                 continue
             distance_m = math.sqrt(squared)
             here_m = floor0_m + along * fall_m
             spread_m = min(side_m, SHORTEST_SIDE_M + SIDE_M_PER_M * abs(height_m[i] - here_m))
-            climbed[i] = min(climbed[i], (distance_m - flat_m) / spread_m)
+            # A high power's sum follows the nearest side, and rounds off the crease where two valleys meet.
+            sunk[i] += max(0.0, 1 - (distance_m - flat_m) / spread_m) ** 8
             if floor0_m > -1:
                 gap_m[i] = min(gap_m[i], distance_m - flat_m)
-            weight = ((flat_m + side_m - distance_m) / (max(0.0, distance_m - rows[row, 7]) + 12)) ** 4
+            if here_m < TIDAL_M and core_m == 0:
+                dip_m = DIP * min(distance_m, WIDEST_DIP_M) * min(1.0, 1 - here_m / TIDAL_M)
+                here_m += min(dip_m, max(0.0, height_m[i] - here_m))
+            weight = ((reach_m - distance_m) / (max(0.0, distance_m - core_m) + 12)) ** 4
             floor_m[i] += weight * here_m
             weights[i] += weight
     for i in range(xs.size):
         floor_m[i] = floor_m[i] / weights[i] if weights[i] > 0 else height_m[i]
-    return climbed, floor_m, gap_m
+        sunk[i] = math.sqrt(math.sqrt(math.sqrt(sunk[i])))
+    return 1 - sunk, floor_m, gap_m

@@ -25,7 +25,8 @@ _WEATHER: dict[Biome, tuple[float, float]] = {  # temperature in °C, and moistu
 _BIOME_OF_USE: dict[WishedLandUse | None, Biome] = {
     "farmland": "farmland", "pasture": "grassland", "meadow": "grassland", "woodland": "forest",
 }  # fmt: skip
-_WOODED: tuple[Biome, ...] = ("forest", "taiga", "jungle", "swamp")
+_WOODED: tuple[Biome, ...] = ("forest", "taiga", "jungle")
+_BELTS: dict[Biome, Biome] = {"desert": "savanna", "snow": "tundra"}
 
 
 def planned_terrain(country: Country, paints: Sequence[PlanRegion], xs: Floats, ys: Floats) -> Terrain:
@@ -51,8 +52,11 @@ def hold(nature: Nature, paint: PlanRegion, xs: Floats, ys: Floats) -> Floats:
     else:
         outside_m = np.hypot(xs - np.clip(xs, area.x0, area.x1), ys - np.clip(ys, area.y0, area.y1))
     fade_m = min(FADE_M, (area.x1 - area.x0) / 4)
-    ragged = ramp(nature.field("ragged", xs, ys, 2.5 * fade_m, 5, 0.6), -0.35, 0.35)
-    return 1 - ramp(outside_m / fade_m - 0.85 * ragged, 0, 0.15)
+    ragged = ramp(nature.field("ragged", xs, ys, 1.8 * fade_m, 5, 0.55), -0.35, 0.3)
+    if not paint.radius:  # a region spills over the middles of its sides, which hides that it is square
+        from_centre = np.hypot(xs - area.centre[0], ys - area.centre[1]) / (area.x1 - area.x0)
+        ragged *= 0.3 + 0.7 * ramp(from_centre, 0.85, 0.6)
+    return 1 - ramp(outside_m / fade_m - 0.75 * ragged, 0, 0.25)
 
 
 def _paint(terrain: Terrain, nature: Nature, paint: PlanRegion, held: NDArray[np.intp], xs: Floats, ys: Floats) -> None:
@@ -61,9 +65,15 @@ def _paint(terrain: Terrain, nature: Nature, paint: PlanRegion, held: NDArray[np
         return
     share = hold(nature, paint, xs, ys)
     code = np.full(xs.size, BIOME_CODES[biome], np.uint8)
-    wooded = paint.land_use == "woodland" or (biome in _WOODED and paint.land_use in (None, "wilderness"))
-    clearings = ramp(nature.field("patches", xs, ys, 110, 3, 0.62), -0.42, -0.28)
-    wanted: tuple[float | Floats, ...] = (*_WEATHER[biome], tree_cover(code, clearings * wooded))
+    woods = _WOODED if nature.blank else (*_WOODED, "swamp")
+    wooded = paint.land_use == "woodland" or (biome in woods and paint.land_use in (None, "wilderness"))
+    patches = nature.field("patches", xs, ys, 110, 3, 0.62)
+    trees = tree_cover(code, ramp(patches, -0.42, -0.28) * wooded)
+    # Nothing grows on blank land unless woods were asked for.
+    wanted: tuple[float | Floats, ...] = (*_WEATHER[biome], trees * (wooded or not nature.blank))
     for values, target in zip((terrain.temperature_c, terrain.moisture, terrain.tree_cover), wanted, strict=True):
         values[held] += (target - values[held]) * share
-    terrain.biome[held[share > 0.5]] = BIOME_CODES[biome]
+    # The new biome and the old interleave in patches, with a belt of a third between them where nature would have one.
+    share = share + 2.5 * patches * share * (1 - share)
+    terrain.biome[held[share > (0.1 if biome in _BELTS else 0.5)]] = BIOME_CODES[_BELTS.get(biome, biome)]
+    terrain.biome[held[share > 0.7]] = BIOME_CODES[biome]

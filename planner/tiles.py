@@ -1,6 +1,8 @@
 """Plans one tile from its region's plan."""
 
-from functools import lru_cache
+from threading import Condition
+
+from cachetools import LRUCache, cached
 
 from planner.chance import derive, digest
 from planner.choosing import PRIORS, Decider, Question, choose_jointly
@@ -16,7 +18,7 @@ from world_record.plan_edits import WishedLandUse
 _BEARING = ("village", "town", "forest", "field", "lake", "road")
 
 
-@lru_cache(maxsize=1024)
+@cached(LRUCache(maxsize=1024), condition=Condition())
 def plan_tile(situation: Situation, nearby: Wishes, tile: Cell, decider: Decider) -> TilePlan:
     """`nearby` holds the intents that reach the tile, which may include those of the next region."""
     question = tile_question(situation, nearby, tile, plan_region(situation, decider))
@@ -46,7 +48,7 @@ def _stored_settlements(situation: Situation) -> list[WorldObject]:
     return [
         WorldObject(id=fixture.id, kind=fixture.kind, at=fixture.at, radius=fixture.radius)
         for fixture in situation.fixtures
-        if fixture.kind in ("village", "town")
+        if fixture.kind in ("village", "town") and not fixture.planned
     ]
 
 

@@ -157,7 +157,7 @@ class _Builder:
         identity = planned_id(kind, region, "wished", at, self.radius_m, edit.name)
         charter = Charter(
             identity, kind, at, self.radius_m, edit.name, edit.trade or ("market" if kind == "town" else "farming"),
-            walled=bool(edit.walled), inside=tuple(dict.fromkeys(edit.inside)),
+            walled=kind == "town" if edit.walled is None else edit.walled, inside=tuple(dict.fromkeys(edit.inside)),
         )  # fmt: skip
         reachable = not self.nature.blank and is_reachable(survey(country, region), charter)
         lanes = lane_to_network(country, region) if reachable else None

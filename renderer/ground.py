@@ -11,7 +11,7 @@ from compiler.fields import Parcels, Patchwork
 from compiler.points import Indexes, Points, rows_of
 from compiler.surface import NO_AREA, Cover
 from compiler.terrain import Terrain
-from compiler.waters import Lake
+from compiler.waters import BANK_M, Lake
 from planner.climate import BIOME_CODES, BIOMES
 from planner.noise import Floats, Mask, noise, ramp
 from renderer import palette
@@ -119,9 +119,8 @@ class _Painter:
 
     def water(self) -> None:
         ground = self.ground
-        depth_m = np.maximum(ground.level_m - ground.height_m, 0)
-        self._out_to_sea(depth_m)
-        shore_m, tints = self._shores()
+        depth_m, coast_m = self._without_channels()
+        shore_m, tints = self._shores(coast_m)
         self._mix_all(palette.SHORE, 0.6 * ramp(shore_m + 1.2 * self.grain, 2.0, 0.2) * (self.pixel_m < 3))
         near = np.flatnonzero(shore_m < self.pixel_m)
         # A river thinner than a pixel falls between the samples of its depth.
@@ -135,12 +134,12 @@ class _Painter:
         foam = np.exp(-(((shore_m[near] + 0.35) / max(0.22, 0.5 * self.pixel_m)) ** 2))
         self._mix(near, palette.FOAM, 0.4 * foam * min(1, 0.7 / self.pixel_m))
 
-    def _shores(self) -> tuple[Floats, list[tuple[Indexes, Color]]]:
+    def _shores(self, height_m: Floats) -> tuple[Floats, list[tuple[Indexes, Color]]]:
         """The distance to the edge of any water, below 0 in it; and the waters that have a colour of their own."""
         ground = self.ground
-        seaward = np.maximum(np.hypot(*self._slopes(ground.height_m, self.pixel_m)), 0.01)
-        shore_m = np.where((ground.height_m < 0) & ~ground.wet, np.inf, ground.height_m / seaward)
-        shore_m[(ground.cover == Cover.EARTH) | (ground.height_m > seaward * self.pixel_m + 0.3)] = np.inf
+        seaward = np.maximum(np.hypot(*self._slopes(height_m, self.pixel_m)), 0.01)
+        shore_m = np.where((height_m < 0) & ~ground.wet, np.inf, height_m / seaward)
+        shore_m[(ground.cover == Cover.EARTH) | (height_m > seaward * self.pixel_m + 0.3)] = np.inf
         tints = []
         for water in self.terrain.waters:
             if isinstance(water, Lake):
@@ -180,11 +179,19 @@ class _Painter:
         )[:, None]
         self._mix(bog, palette.BOG, 0.55 * ramp(noise(GRAIN_SEED, xs[bog], ys[bog], scale_m / 2, 3), 0.08, 0.2))
 
-    def _out_to_sea(self, depth_m: Floats) -> None:
-        """A river's channel runs on under the sea, where it would show as a dark tongue."""
-        mouths = np.flatnonzero((self.ground.level_m == 0) & (self.ground.shore_m < 0))
-        sea_m = -self.terrain.bedrock(Points(self.points.xs[mouths], self.points.ys[mouths], self.pixel_m)).height_m
-        depth_m[mouths] += (np.maximum(sea_m, 0) - depth_m[mouths]) * ramp(sea_m, -0.3, 0.5)
+    def _without_channels(self) -> tuple[Floats, Floats]:
+        """Depths and heights. A river's channel runs on under a sea or a lake, where it would show as a tongue."""
+        ground = self.ground
+        depth_m, height_m = np.maximum(ground.level_m - ground.height_m, 0), ground.height_m.copy()
+        mouths = np.flatnonzero((ground.level_m == 0) & (ground.shore_m < 0))
+        bed_m = self.terrain.bedrock(Points(self.points.xs[mouths], self.points.ys[mouths], self.pixel_m)).height_m
+        depth_m[mouths] += (np.maximum(-bed_m, 0.25) - depth_m[mouths]) * ramp(bed_m, 1.3, 0.1)
+        height_m[mouths] = np.where(bed_m < 0, bed_m, 0)
+        for lake in (water for water in self.terrain.waters if isinstance(water, Lake)):
+            near = lake.reach(self.points)
+            own_m = np.maximum(near.depth_m, 0.5)
+            depth_m[near.points] -= np.maximum(depth_m[near.points] - own_m, 0) * ramp(near.gap_m, BANK_M, 0)
+        return depth_m, height_m
 
     def _land_slopes(self, frame: Frame) -> Floats:
         """A close view is shaded from a grid no finer than a tile's, and so shows no detail that the tiles lack."""

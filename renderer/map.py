@@ -54,7 +54,7 @@ def draw_map(
 def map_image(sources: Sources, frame: Frame, *, labels: bool = False, living: Living | None = None) -> Image.Image:
     ground_frame = frame.resized(min(frame.size, FINEST_GROUND))
     box = frame.box.grown(OVERHANG_M + min(PADDING * ground_frame.pixel_m, 2 * OVERHANG_M))
-    scene = Scene.of(sources, box, creatures=True, planned=None if frame.span_m <= PLANS_M else ["river"])
+    scene = Scene.of(sources, box, creatures=True, planned=None if frame.span_m <= PLANS_M else ["river", "lake"])
     has_houses, has_trees = frame.span_m <= HOUSES_M, frame.span_m <= TREES_M and frame.pixel_m <= TREE_PIXEL_M
     things = scene.things if has_houses else scene.outline
     terrain = scene.terrain if has_houses else scene.terrain_of(things)

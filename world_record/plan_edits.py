@@ -118,6 +118,10 @@ class Fixture(BaseModel, frozen=True):
     name: str | None = None
     trade: Trade | None = None
     entrances: tuple[float, ...] = ()
+    street_pattern: Literal["linear", "radial", "grid"] = "radial"
+    walled: bool = False
+    planned: bool = False
+    """Whether it is a settlement that the record does not hold, and that is to stay since its members were edited."""
     wished: bool = False
     """Whether it only stands for ground that an earlier intent, or the world's start, has taken."""
 

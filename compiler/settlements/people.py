@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from compiler.settlements.site import MEMBER_MARK, Site, toward
+from compiler.settlements.site import Site, toward
 from compiler.traits import heading_of, radius_of
 from planner.chance import pick
 from planner.names import person_name
+from planner.things import MEMBER_MARK
 from world_record.catalogue import KINDS
 from world_record.features import WorldObject
 

@@ -11,12 +11,11 @@ from compiler.terrain import Terrain
 from compiler.traits import number, radius_of, seed_of
 from planner.chance import between, pick, roll
 from planner.noise import Floats, Mask, ramp
+from planner.things import MEMBER_MARK
 from world_record.features import WorldObject
 from world_record.geometry import Point, path_middle
 from world_record.reach import origin_of
 
-MEMBER_MARK = ":"
-"""A member's id is its area's id, this mark, and its role there."""
 LEAST_RADIUS_M = 22
 PATTERNS = ("linear", "radial", "grid")
 SHORE_MARGIN_M = 2.5

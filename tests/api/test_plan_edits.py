@@ -4,6 +4,8 @@ import math
 
 import pytest
 
+UNITS_M = {"regions": 1024, "tiles": 128}
+
 
 class Designer:
     def __init__(self, client, seed):
@@ -52,6 +54,15 @@ def test_a_far_intent_is_listed_met_on_arrival_and_undone(designer):
     designer.post("/undo")
     assert (designer.get("/intents")["items"], designer.get("/regions/11/0/plan")) == ([], plan)
     assert len(designer.get("/intents", version=1)["items"]) == 1
+
+
+def test_the_plans_of_a_region_and_of_a_tile_can_be_read(designer):
+    x, y = designer.home_village()["at"]
+
+    region, tile = (designer.get(f"/{unit}/{x // m:.0f}/{y // m:.0f}/plan") for unit, m in UNITS_M.items())
+
+    assert region["choice"]["settlement"] == "village" and region["commitments"]["roads"]
+    assert len(tile["zones"]) == 4 and "settlement" in {zone["land_use"] for zone in tile["zones"]}
 
 
 def test_a_moved_house_stays_through_a_reroll_and_a_change_of_plan(designer):

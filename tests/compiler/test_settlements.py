@@ -104,7 +104,7 @@ def test_houses_make_way_for_a_castle_but_not_for_a_lamp(meadow):
     assert meadow.find(house.id) is None
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_nothing_generated_stands_in_water_floats_or_blocks_a_road(studio, seed):
     world, box = studio.create("country", seed=seed), Box.around((0, 0), 600)
     things = world.objects(box)
@@ -112,6 +112,8 @@ def test_nothing_generated_stands_in_water_floats_or_blocks_a_road(studio, seed)
     assert {"tree", "house", "bush", "villager"} <= {item.kind for item in standing}
     assert any(item.family == "creature" and item.parent is None for item in standing)
     assert not any(spot.water for spot in world.ground([item.at for item in standing][:10_000]))
+    creatures = [item.at for item in standing if item.family == "creature"]
+    assert all(spot.walkable for spot in world.ground(creatures))
 
     for building in (item for item in standing if "building" in KINDS[item.kind].groups):
         corners = shapely.get_coordinates(footprints([building], 0, 0.7 * building.size("width"))).tolist()

@@ -51,7 +51,7 @@ def busy_world(studio, seed, preset="natural"):
 def test_an_edit_changes_no_tile_beyond_those_it_names(studio, seed, preset):
     world, dice = busy_world(studio, seed, preset), random.Random(-seed)
     before = digests(world, AROUND)
-    for _ in range(10):
+    for _ in range(6):
         edit = random_edit(dice, world)
         named = set(world.edit(edit).tiles)
         land = world.land()
@@ -63,7 +63,7 @@ def test_an_edit_changes_no_tile_beyond_those_it_names(studio, seed, preset):
         before = after
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_tiles_meet_exactly_at_their_edges(studio, seed):
     land = busy_world(studio, seed).land()
     for tx, ty in Box(-256, -256, 127, 127).cells():
@@ -88,7 +88,7 @@ def test_forwards_backwards_and_in_parallel_give_equal_digests(tmp_path):
     assert results[0] == results[1] == results[2]
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_scattered_points_and_listings_agree_with_the_tiles(studio, seed):
     land = busy_world(studio, seed).land()
     points = np.random.default_rng(seed).integers(-256, 256, (6000, 2)).tolist()

@@ -4,8 +4,8 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from tests.compiler.making import along, create, ground, make
-from world_record.geometry import Box, path_length, walk_path
+from tests.compiler.making import along, create, ground, make, update
+from world_record.geometry import REGION_M, Box, path_length, walk_path
 
 RIVER = [(120, -640), (120, 640)]
 
@@ -57,14 +57,31 @@ def test_a_drawn_river_runs_downhill_also_after_a_hill_is_raised_on_it(studio, s
     assert min(spot.water for spot in world.ground(course)) > 1
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_planned_rivers_run_downhill_on_the_compiled_ground_and_are_too_deep_to_walk(studio, seed):
-    world = studio.create("valley", seed=seed)
-    rivers = world.land().landmarks(Box.around((0, 0), 400), ["river"])
-    make(world, "hill", rivers[0].at, radius=60, height=25)
-    for river in rivers:
-        assert np.diff(levels(world, river.path)).max() < 0.05
-        assert min(spot.water for spot in world.ground(river.path)) > 0.7
+def test_on_fifty_seeds_the_river_never_rises_and_is_too_deep_to_walk_also_under_a_new_hill(studio):
+    for seed in range(50):
+        world = studio.create("valley", seed=seed)
+        river = world.objects(Box.around((0, 0), 90), "river")[0].path
+        # The longest stretch within one region, which spares planning the three others that meet at the start.
+        inner = [Box.of_cell(region, REGION_M).grown(-45) for region in Box.around((0, 0), 1).cells(REGION_M)]
+        course = max(([point for point in river if box.holds(point)] for box in inner), key=len)
+        before = levels(world, course)
+        make(world, "hill", course[len(course) // 2], radius=60, height=25)
+        after = world.ground(course)
+
+        assert np.diff(before).max() < 0.02, seed
+        assert [spot.height + spot.water for spot in after] == pytest.approx(before, abs=0.02), seed
+        assert min(spot.water for spot in after) > 0.7, seed
+
+
+def test_a_planned_river_takes_the_width_that_it_is_given(studio):
+    world = studio.create("valley", seed=1)
+    river = world.objects(Box.around((0, 0), 90), "river")[0]
+    around = [(river.at[0] + x, river.at[1] + y) for x in range(-30, 30) for y in range(-30, 30)]
+    wet_before = sum(spot.water > 0 for spot in world.ground(around))
+
+    update(world, river.id, attributes={"width": river.attributes["width"] + 1.5})
+
+    assert sum(spot.water > 0 for spot in world.ground(around)) > 1.05 * wet_before
 
 
 @pytest.mark.parametrize("seed", [1, 2])

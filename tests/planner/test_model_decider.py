@@ -1,4 +1,6 @@
 import json
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 from benchmarks.borders import ErraticModel, RememberedAnswers
 from planner.model_decider import FAILURES_BEFORE_REST, REST_S, ModelDecider
@@ -42,6 +44,20 @@ def test_answers_and_fallbacks_are_kept_so_that_a_restart_asks_nothing(forget):
     assert {plan.decided_by for plan in first} == {"stand-in", "priors"}
     assert planned(later_model, answers) == first
     assert later_model.calls == 0
+
+
+def test_requests_for_one_region_at_the_same_time_share_one_call():
+    model = ErraticModel(1, failure_rate=0)
+
+    def slow(*question):
+        time.sleep(0.2)
+        return model(*question)
+
+    planner = Planner(RECIPE, decider=ModelDecider("stand-in", slow, RememberedAnswers()))
+    with ThreadPoolExecutor(4) as pool:
+        plans = list(pool.map(planner.region_plan, [(0, 0)] * 4))
+
+    assert model.calls == 1 and plans == [plans[0]] * 4
 
 
 def test_a_model_that_is_down_is_left_to_rest_while_the_priors_decide():

@@ -8,6 +8,7 @@ from benchmarks.plan_faults import border_faults, road_faults
 from planner.choosing import Rule, choose_jointly, is_feasible
 from planner.planner import Planner
 from planner.plans import RegionPlan, TilePlan
+from planner.region import REGION_KINDS
 from world_record.geometry import Box, cell_of
 from world_record.recipe import Recipe
 
@@ -17,7 +18,7 @@ RECIPE = Recipe(seed=42)
 def test_regions_planned_in_shuffled_order_have_no_seam_broken_river_or_road_to_nowhere():
     tally = borders.measure(seeds=6, side=3)
 
-    assert tally.borders == 72
+    assert tally.borders == 72 and tally.compiled > 0
     assert tally.faults == []
     for row in {row for row, _ in tally.decisions}:
         assert tally.decisions[row, "joint"] == tally.decisions[row, "asked"]
@@ -60,6 +61,7 @@ def test_everything_planned_is_found_again_from_its_id_alone(forget):
     forget()
 
     assert {"river", "road", "village", "field"} <= {item.kind for item in things}
+    assert {item.kind for item in things} <= REGION_KINDS | {"river"}
     assert [Planner(RECIPE).find(item.id) for item in things] == things
 
 

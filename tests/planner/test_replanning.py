@@ -51,6 +51,40 @@ def test_a_moved_house_stays_when_its_village_is_replanned(world):
 
     assert world.find(village.id) is None
     assert world.find(house.id).at == moved_to
+    assert all(math.dist(new.at, moved_to) > new.radius for new in villages(world, Box.around(moved_to, 200)))
+
+
+def test_a_village_with_a_repainted_house_keeps_its_layout_through_other_edits_of_the_plan(world):
+    village = villages(world, Box.around((0, 0), 300))[0]
+
+    def members():
+        return [item for item in world.objects(Box.around(village.at, village.radius)) if item.parent == village.id]
+
+    house = next(item for item in members() if item.kind == "house")
+    world.edit({"op": "update", "id": house.id, "attributes": {"color": "blue"}})
+    before = members()
+    world.edit({"op": "intend", "kind": "town", "at": (village.at[0] + 450, village.at[1] + 300)})
+    world.edit({"op": "plan_region", "at": village.at, "biome": "desert"})
+
+    assert world.find(village.id) == village and members() == before
+    assert any(ends_at(village, road.path[end]) for road in planned_roads(world, village.at) for end in (0, -1))
+
+
+@pytest.mark.parametrize("biome", ["desert", "swamp", "snow", "forest"])
+def test_a_new_biome_on_blank_land_brings_nothing_that_was_not_asked_for(meadow, biome):
+    meadow.edit({"op": "plan_region", "at": (500, 500), "biome": biome})
+
+    assert meadow.ground([(500, 500)])[0].biome == biome
+    assert {item.kind for item in meadow.objects((400, 400, 600, 600))} == ({"tree"} if biome == "forest" else set())
+
+
+def test_blank_land_and_a_wide_search_for_water_plan_no_region(world, meadow, monkeypatch):
+    meadow.edit({"op": "plan_region", "at": (5_000, 0), "biome": "desert"})
+    monkeypatch.setattr("planner.planner.plan_region", lambda *_: pytest.fail("a region was planned"))
+
+    assert meadow.objects(Box.around((0, 0), 1_000)) == [] and meadow.tile(0, 0).objects == []
+    found = world.land().landmarks(Box.around((0, 0), 5_000), ["river", "lake"])
+    assert {item.kind for item in found} == {"river", "lake"}
 
 
 def test_a_hand_edit_replans_nothing_even_after_a_reroll(world):

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from assistant.gateway import Gateway
 from compiler.tile import Tile
 from compiler.warm_up import warm_up
+from planner.chance import digest
 from planner.choosing import PRIORS, PRIORS_NAME, Decider
 from planner.model_decider import ModelDecider
-from planner.plans import RegionPlan
+from planner.plans import RegionPlan, TilePlan
 from world_record.edits import PlanEdit
-from world_record.features import FeatureSource, WorldObject
-from world_record.geometry import REGION_TILES, Cell
+from world_record.features import FeatureSource, Removal, WorldObject
+from world_record.geometry import REGION_TILES, Box, Cell
 from world_record.plan_edits import Fixture
 from world_record.recipe import Recipe
 from world_record.store.store import Store
@@ -34,8 +35,13 @@ class LandMaker:
         return self.land(features).find(object_id)
 
     def accept(self, features: FeatureSource, edit: PlanEdit) -> tuple[tuple[Fixture, ...], str]:
-        standing = [item for item in features.touching(edit.reach(), {"object"}) if isinstance(item, WorldObject)]
-        accepted = self.land(features).planner.accept(edit, standing)
+        near = features.touching(edit.reach(), {"object", "removal"})
+        parents = {item.parent for item in near if isinstance(item, WorldObject | Removal) and item.parent}
+        accepted = self.land(features).planner.accept(
+            edit,
+            stored=[item for item in near if isinstance(item, WorldObject)],
+            parent_ids=[parent for parent in parents if not features.get(parent)],
+        )
         return accepted.fixtures, accepted.remark
 
 
@@ -56,14 +62,25 @@ class Lands:
 
     def tile(self, land: Land, tile: Cell) -> Tile:
         """Handing out a tile accepts the plan of its region."""
-        self.plan(land, (tile[0] // REGION_TILES, tile[1] // REGION_TILES))
+        self._accept_region_of(land, tile)
         return land.tile(*tile)
+
+    def tile_plan(self, land: Land, tile: Cell) -> TilePlan:
+        """Micro's plan as it was first accepted."""
+        self._accept_region_of(land, tile)
+        key, shelf = digest("tile", land.planner.key(Box.of_cell(tile).grown(-1)), tile, size=16), self._store.plans
+        stored = shelf.get(key) or shelf.put(key, land.planner.tile_plan(tile).model_dump_json())
+        return TilePlan.model_validate_json(stored)
 
     def plan(self, land: Land, region: Cell) -> RegionPlan:
         """The plan as it was first accepted. Its choices and commitments are stored; its objects follow from them."""
         plan, shelf = land.region_plan(*region), self._store.plans
         stored = shelf.get(plan.key) or shelf.put(plan.key, plan.model_dump_json(exclude={"objects"}))
         return RegionPlan.model_validate(json.loads(stored) | {"objects": plan.objects})
+
+    def _accept_region_of(self, land: Land, tile: Cell) -> None:
+        if land.planner.has_plans(region := (tile[0] // REGION_TILES, tile[1] // REGION_TILES)):
+            self.plan(land, region)
 
     def _decider(self, name: str) -> Decider:
         """One for each model, since it counts that model's calls."""
