@@ -12,11 +12,12 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from world_record.errors import WorldwrightError
     from worldwright.client.server import connect
+    from worldwright.environment import parallel_env
     from worldwright.outcome import Outcome
     from worldwright.studio import Studio, create, open
     from worldwright.world import World
 
-__all__ = ["Outcome", "Studio", "World", "WorldwrightError", "connect", "create", "open"]
+__all__ = ["Outcome", "Studio", "World", "WorldwrightError", "connect", "create", "open", "parallel_env"]
 
 _HOMES = {
     "Outcome": "worldwright.outcome",
@@ -26,6 +27,7 @@ _HOMES = {
     "connect": "worldwright.client.server",
     "create": "worldwright.studio",
     "open": "worldwright.studio",
+    "parallel_env": "worldwright.environment",
 }
 
 
