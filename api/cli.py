@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 import worldwright
-from api import assistant_cli, terminal
+from api import assistant_cli, engine_cli, terminal
 from world_record.errors import InputError, WorldwrightError
 
 if TYPE_CHECKING:
@@ -19,6 +19,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 kinds_app = typer.Typer(no_args_is_help=True, help="List the kinds of object, or add your own.")
 app.add_typer(kinds_app, name="kinds")
 app.add_typer(assistant_cli.app, name="assistant")
+app.add_typer(engine_cli.app, name="engine")
 
 WorldArgument = Annotated[str, typer.Argument(metavar="WORLD", help="A world's id or name.")]
 Db = Annotated[
