@@ -45,7 +45,8 @@ class Session:
             with self._changed:
                 if not self._changed.wait_for(lambda: self._prediction or self._ended, timeout_s):
                     raise UnreachableError(f"no snapshot came from {url} in {timeout_s:g} s")
-            self._present().engine = _same_engine(self.welcome) if join.cells else None
+            prediction = self._present()
+            prediction.engine = _same_engine(self.welcome) if join.cells else None
         except BaseException:
             self.close()
             raise

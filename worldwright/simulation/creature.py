@@ -141,7 +141,7 @@ class Creature(NamedTuple):
 
     def shown(self) -> Inhabitant:
         task, present = self.task, {"health": self.health}
-        if self.heading != heading_of(self.item):
+        if self.is_avatar or self.heading != heading_of(self.item):
             present["heading"] = self.heading
         progress = Progress(status=task.status, reason=task.reason) if task.order else None
         animation = Mode(self.fields[_MODE]).name.lower()
