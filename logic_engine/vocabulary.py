@@ -1,8 +1,8 @@
 """The words that records are written in, and the features that a word has in each place of a record.
 
 A word is one level of one attribute. A feature's embedding is a sum of parts, which features share: "a wall two
-cells ahead" is a part of its own plus "a wall two cells away", and "battery 3" is a part of its own plus "at least 1",
-"at least 2" and "at least 3". Training keeps few parts, so a rule that was seen for some values holds for the others.
+cells ahead" is a part of its own plus "a wall two cells away", and "battery 3" is a part of its own plus "at most 3",
+"at most 4" and so on. Training keeps few parts, so a rule that was seen for some values holds for the others.
 """
 
 from collections.abc import Hashable, Iterable
@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from logic_engine.compass import STEPS
 from logic_engine.schema import ACTION, FIRST_FIELD, KIND, Column, Range, Schema
 from logic_engine.state import Ints, cells_around
 from logic_engine.survey import Survey
@@ -43,6 +44,7 @@ class Parts(NamedTuple):
     indexes: Ints
     ends: Ints
     is_tag: Ints  # [parts], 1 for those that start from random values: the rest start from nothing
+    crowds: Ints  # [parts], the most parts that it shares a feature with
 
 
 def build_vocabulary(schema: Schema, survey: Survey) -> tuple[Vocabulary, Parts]:
@@ -74,6 +76,14 @@ def _floors(column: Column) -> list[int]:
     return [low + step for step in sorted({*range(33), *between.tolist(), *near_zero, *range(span - 12, span + 1)})]
 
 
+def _names(level: int, count: int, is_ordered: bool) -> list[tuple[str, int]]:
+    """The parts of a level: itself, and for a number each threshold between it and the middle of its range."""
+    if not is_ordered:
+        return [("is", level)]
+    below, above = range(level, count // 2), range(count // 2 + 1, level + 1)
+    return [("is", level), *(("at most", step) for step in below), *(("at least", step) for step in above)]
+
+
 class _FeatureTable:
     def __init__(self, schema: Schema, survey: Survey, words: int) -> None:
         self.schema, self.survey = schema, survey
@@ -83,10 +93,14 @@ class _FeatureTable:
         self._parts: dict[tuple[Hashable, ...], int] = {}
 
     def parts(self) -> Parts:
+        indexes = np.array([part for feature in self._features for part in feature])
+        sizes, crowds = [*map(len, self._features)], np.ones(len(self._parts), np.int64)
+        np.maximum.at(crowds, indexes, np.repeat(sizes, sizes))
         return Parts(
-            np.array([part for feature in self._features for part in feature]),
-            np.cumsum([0, *map(len, self._features)]),
+            indexes,
+            np.cumsum([0, *sizes]),
             np.array([name[0] in (OWN, THEIRS) and name[1] == KIND for name in self._parts], np.int64),
+            crowds,
         )
 
     def add(self, attribute: int, floors: list[int], first_word: int) -> None:
@@ -97,8 +111,10 @@ class _FeatureTable:
         is_shared = attribute < schema.first_input or is_comparison
         if attribute == len(schema.attributes) + 2 and not self.survey.listing_matters:
             return
+        roses, low = self.survey.roses.get(attribute, []), column.low if column else 0
         for level in range(len(floors)):
-            names = [("is", level), *(("at least", step) for step in range(1, level + 1) if is_ordered)]
+            names = _names(level, len(floors), is_ordered)
+            names += [("family", index) for index, rose in enumerate(roses) if floors[level] - low in rose]
             for place in (OWN, MINE, THEIRS):
                 if is_shared if place == THEIRS else not is_comparison:
                     self.features[place, first_word + level] = self._feature((place, attribute, name) for name in names)
@@ -121,15 +137,26 @@ class _FeatureTable:
                 word, place = first_word + level, PLACED + 2 * index
                 if is_layer and floors[level] == self.survey.commonest[attribute - schema.first_layer]:
                     continue  # plain ground goes without saying
-                names = [("is", group), *(("at least", step) for step in range(1, group + 1) if is_ordered)]
-                here = [((x, y), attribute, name) for name in names]
-                self.features[place, word] = self._feature([*here, (("ring", near, far), attribute, group)])
+                here = [((x, y), attribute, name) for name in _names(group, groups[-1] + 1, is_ordered)]
+                aims = self._aims(attribute, floors[level], x, y)
+                self.features[place, word] = self._feature([*here, (("ring", near, far), attribute, group), *aims])
                 if attribute == KIND:
                     where = [("at", x, y), ("x", x), ("y", y), ("ring", near, far), ("steps", near + far)]
                     sides = [("x side", int(np.sign(x))), ("y side", int(np.sign(y)))]
                     self.features[place + 1, word] = self._feature((THEIRS, KIND, *name) for name in where + sides)
                 elif not is_layer and (attribute == ACTION or attribute in self.survey.roses):
-                    self.features[place + 1, word] = self._feature([(THEIRS, attribute, group, x, y)])
+                    self.features[place + 1, word] = self._feature(
+                        (THEIRS, *name) for name in [(attribute, group, x, y), *aims]
+                    )
+
+    def _aims(self, attribute: int, value: int, x: int, y: int) -> list[tuple[Hashable, ...]]:
+        """For a direction at an offset: where the record lies as seen along it, and the cell that it points at."""
+        for family, rose in enumerate(self.survey.roses.get(attribute, [])):
+            if (index := value - self.schema.attributes[attribute].low) in rose:
+                step_x, step_y = STEPS[rose.index(index)].tolist()
+                ahead, aside = -x * step_x - y * step_y, abs(x * step_y - y * step_x)
+                return [(attribute, family, "has me", ahead, aside), (attribute, family, "at", x + step_x, y + step_y)]
+        return []
 
     def _feature(self, names: Iterable[tuple[Hashable, ...]]) -> int:
         parts = tuple(self._parts.setdefault(name, len(self._parts)) for name in names)

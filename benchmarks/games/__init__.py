@@ -9,7 +9,7 @@ import random
 from itertools import count
 from pathlib import Path
 
-GAMES = ("snake", "warehouse", "factory", "farm", "hunt")
+GAMES = ("snake", "warehouse", "factory", "farm", "hunt", "bombs", "forage", "convoy")
 
 
 def record(game: str, path: Path, ticks: int, seed: int) -> None:

@@ -15,9 +15,10 @@ MATRIX_RATE = 0.02
 PLAIN_RATE = 0.003
 PART_RATE = 0.03
 DECAY = 0.05
-SPARSITY = 0.02
-RARITY = 1.0
+SPARSITY = 0.06
+RARITY = 0.1
 MUON = 1
+CROWD = 0.5
 
 
 class Learner:
@@ -34,6 +35,7 @@ class Learner:
         self._variance = {name: torch.zeros_like(tensor) for name, tensor in start.items()}
         self._part_variance = np.zeros(len(parts.is_tag), np.float32)
         self._is_hidden = {name: bool(MUON) and name.endswith("weight") and name != "heads.weight" for name in start}
+        self._part_rates = (PART_RATE / np.maximum(parts.crowds / 6, 1) ** CROWD).astype(np.float32)
         self._usual_norm = 0.0
         self.steps = 0
 
@@ -72,7 +74,7 @@ class Learner:
             weight, momentum = self.parameters[name], self._momentum[name]
             if name == "parts":
                 arrays = weight.detach().numpy(), gradient.numpy(), momentum.numpy(), self._part_variance
-                _update_parts(*arrays, PART_RATE * pace, blend, SPARSITY, RARITY)
+                _update_parts(*arrays, self._part_rates * np.float32(pace), blend, SPARSITY, RARITY)
                 continue
             momentum.lerp_(gradient, 0.1)
             if self._is_hidden[name]:
@@ -106,7 +108,7 @@ def _update_parts(
     gradient: Floats,
     momentum: Floats,
     variance: Floats,
-    rate: float,
+    rates: Floats,
     blend: float,
     sparsity: float,
     rarity: float,
@@ -121,11 +123,11 @@ def _update_parts(
         usual += variance[row] / len(parts)
     for row in range(len(parts)):
         # A rare part takes small steps, or it would learn its few records by heart.
-        step, square = np.float32(rate / (variance[row] + rarity * usual + 1e-20) ** 0.5), np.float32(0)
+        step, square = np.float32(rates[row] / (variance[row] + rarity * usual + 1e-20) ** 0.5), np.float32(0)
         for column in range(width):
             momentum[row, column] += (gradient[row, column] - momentum[row, column]) * np.float32(0.1)
             parts[row, column] -= step * momentum[row, column]
             square += parts[row, column] * parts[row, column]
-        kept = np.float32(max(0.0, 1 - rate * sparsity / ((square / width) ** 0.5 + 1e-12)))
+        kept = np.float32(max(0.0, 1 - rates[row] * sparsity / ((square / width) ** 0.5 + 1e-12)))
         for column in range(width):
             parts[row, column] *= kept
