@@ -1,5 +1,6 @@
 """The REST application."""
 
+import gc
 import logging
 import threading
 from collections.abc import AsyncIterator, Callable
@@ -85,4 +86,5 @@ def _warm_up(health: Health, part: str, load: Callable[[], None]) -> None:
         setattr(health, part, "failed")
         log.warning("The %s is not ready: %s", part, error, exc_info=not isinstance(error, WorldwrightError))
     else:
+        gc.freeze()  # or each full collection walks all of torch and numba, and a live world misses two ticks
         setattr(health, part, "ready")

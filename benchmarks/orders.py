@@ -89,7 +89,7 @@ def _cases(world: World, ground: Ground, random_: random.Random, count: int) -> 
     wanted = Counter({True: count, False: round(count * UNREACHABLE_SHARE)})
     for attempt in range(200 * count):
         native = natives[-1] if natives and attempt % 3 == 0 else None
-        start, action = native.at if native else _near(random_, (0, 0), START_M), random_.choice(ACTIONS)
+        start, action = native.at if native else _near(random_, (0, 0), START_M), ACTIONS[wanted[True] % len(ACTIONS)]
         goal = _near(random_, start, 3 if action == "flee" else FARTHEST_M)
         target = random_.choice(things) if "thing" in action and things else None
         piece = ground.piece(start)

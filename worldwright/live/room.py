@@ -18,7 +18,7 @@ from worldwright.live.seat import Seat
 from worldwright.live.tables import Table
 from worldwright.simulation.frame import Frame
 from worldwright.simulation.living import Living
-from worldwright.simulation.rules import Rules
+from worldwright.simulation.warm_up import warm_up
 
 if TYPE_CHECKING:
     from worldwright.services import Services
@@ -66,7 +66,7 @@ class Room:
         return not (self._seats or self.news.playing)
 
     def play(self) -> None:
-        _ = Rules(self._living.engine).signature  # loads the weights, which would otherwise hold up the first tick
+        warm_up(self._living.engine)
         self._announce(playing=True, failure=None)
 
     def pause(self) -> None:

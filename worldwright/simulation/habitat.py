@@ -18,6 +18,7 @@ from worldwright.streaming.land import Land
 Answer = TypeVar("Answer")
 
 ANSWERS_KEPT = 2_048
+NEAR_MARGIN_M = 24
 EVERY_ONE = 2**31 - 1
 
 
@@ -81,6 +82,13 @@ class Habitat:
             return np.asarray(self._walkable(tile) & dry[1:, 1:] & dry[1:, :-1] & dry[:-1, 1:] & dry[:-1, :-1])
 
         return _stitched(cells, margin, is_dry)
+
+    def near_way(self, start: Cell, end: Cell) -> tuple[Cell, ...] | None:
+        """Within the box that holds both. A failure is remembered, since it is slow and asked about again."""
+        if ("cut off", start, end) in self._answers:
+            return None
+        way = self.plot([start, end], NEAR_MARGIN_M).way_between(start, end)
+        return _remembered(self._answers, ("cut off", start, end), lambda: None) if way is None else way
 
     def walk(self, start: Cell, goal: Cell) -> list[Point] | None:
         return _remembered(self._answers, (start, goal), lambda: self.land.walk(centre_of(start), centre_of(goal)))

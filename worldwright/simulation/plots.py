@@ -1,5 +1,6 @@
 """A small piece of ground, cell by cell, and the shortest ways across it."""
 
+import heapq
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -56,6 +57,11 @@ class Plot:
         steps: Steps = _spread(self.open, *self.index(cell))
         return steps
 
+    def way_between(self, start: Cell, end: Cell) -> tuple[Cell, ...] | None:
+        """A shortest way, without `start`. Across open ground it looks at few cells beside those of the way."""
+        steps = _aim(self.open, *self.index(start), *self.index(end))
+        return None if steps[self.index(end)] == NO_WAY else self.way_to(end, steps)
+
     def way_to(self, cell: Cell, steps: Steps) -> tuple[Cell, ...]:
         """The cells after the one that `steps` were counted from, up to this one."""
         return tuple(
@@ -78,6 +84,28 @@ def _spread(free: Mask, row: int, column: int) -> Steps:
             if 0 <= row < rows and 0 <= column < columns and free[row, column] and steps[row, column] == NO_WAY:
                 steps[row, column], queue[count, 0], queue[count, 1] = steps[y, x] + 1, row, column
                 count += 1
+    return steps
+
+
+@njit(cache=True, nogil=True)
+def _aim(free: Mask, first_row: int, first_column: int, last_row: int, last_column: int) -> Steps:
+    """A*. Of cells that promise equally short ways, it takes first those near the end and near the straight line."""
+    rows, columns = free.shape
+    rise, run = last_row - first_row, last_column - first_column
+    length = max(abs(rise), abs(run), 1)
+    steps = np.full((rows, columns), NO_WAY, np.int32)
+    steps[first_row, first_column] = 0
+    frontier = [(0, 0, first_row, first_column)]
+    while frontier and steps[last_row, last_column] == NO_WAY:
+        _, _, y, x = heapq.heappop(frontier)
+        count = steps[y, x] + 1
+        for north, east in ((0, 1), (1, 0), (0, -1), (-1, 0)):
+            row, column = y + north, x + east
+            if 0 <= row < rows and 0 <= column < columns and free[row, column] and count < steps[row, column]:
+                steps[row, column] = count
+                left = abs(last_row - row) + abs(last_column - column)
+                off_line = abs((row - first_row) * run - (column - first_column) * rise)
+                heapq.heappush(frontier, (count + left, 2 * left * length + off_line, row, column))
     return steps
 
 

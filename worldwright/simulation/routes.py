@@ -14,8 +14,9 @@ from worldwright.simulation.habitat import Habitat
 from worldwright.simulation.plots import NO_WAY, centre_of, steps_apart
 from worldwright.simulation.surroundings import Surroundings
 
-NEAR_M = 100
-NEAR_MARGIN_M = 24
+NEAR_M = 360
+"""Up to so far, a way is first sought in the box that holds both ends."""
+LONGEST_LEG_M = 100
 STAGE_M = 1_000
 """A goal more than three stages off is approached a stage at a time."""
 STAGE_TURNS = (0, 30, -30, 60, -60)
@@ -60,7 +61,7 @@ def _needs_route(walk: Walk, walker: Creature, goal: Goal, tick: int) -> bool:
 def _route(start: Cell, goal: Goal, around: Surroundings) -> Walk | None:
     """None if it takes a far search, and this tick has none left."""
     habitat, distance_m = around.habitat, math.dist(start, goal.at)
-    if distance_m > 2 * NEAR_M and not around.far_searches_left:
+    if distance_m > NEAR_M + LONGEST_LEG_M and not around.far_searches_left:
         return None
     in_stages = distance_m > 3 * STAGE_M
     failure = f"there is no ground to stand on at {position(goal.at)}"
@@ -88,11 +89,8 @@ def _stages(start: Cell, goal: Point, habitat: Habitat) -> Iterator[Cell]:
 
 
 def _near_marks(start: Cell, end: Cell, habitat: Habitat) -> tuple[Cell, ...]:
-    if math.dist(start, end) > NEAR_M:
-        return ()
-    plot = habitat.plot([start, end], NEAR_MARGIN_M)
-    steps = plot.steps_from(start)
-    return () if steps[plot.index(end)] == NO_WAY else (*plot.way_to(end, steps)[MARK_STEPS - 1 : -1 : MARK_STEPS], end)
+    way = habitat.near_way(start, end) if math.dist(start, end) <= NEAR_M else None
+    return () if way is None else (*way[MARK_STEPS - 1 : -1 : MARK_STEPS], end)
 
 
 def _far_marks(start: Cell, end: Cell, habitat: Habitat) -> tuple[Cell, ...]:
@@ -131,7 +129,7 @@ def _onward(walk: Walk, walker: Creature, goal: Goal, around: Surroundings) -> W
 
 def _leg(walker: Creature, mark: Cell, around: Surroundings, *, makes_room: bool) -> tuple[Cell, ...] | None:
     """None where the route gives out. With `makes_room` it leads to the free cell nearest to the mark."""
-    if math.dist(walker.cell, mark) > NEAR_M:
+    if math.dist(walker.cell, mark) > LONGEST_LEG_M:
         return None
     plot = around.habitat.plot([walker.cell, mark], LEG_MARGIN_M)
     steps = plot.steps_from(walker.cell)

@@ -27,6 +27,8 @@ from worldwright.simulation.surroundings import Surroundings
 TURN_TICKS = 8
 """A creature that is not on its way anywhere thinks once in so many ticks."""
 CENSUS_TICKS = 2 * TURN_TICKS
+HURRIED_TURNS = 24
+"""How many in one tick may think out of turn to seek a route. A crowd that is given orders sets out over a few ticks."""
 _SHOT, _FACING = int(Field.SHOT), int(Field.FACING)
 
 
@@ -182,10 +184,15 @@ class Simulation:
     def _think(self, around: Surroundings) -> tuple[dict[str, Aim], list[str]]:
         """The aims of those who have one, and everyone whom the engine must step."""
         aims, movers, residents = {}, [], self._crowd.residents
+        tick, hurried = around.tick, 0
         for creature_id in sorted(self._crowd.active):
             creature = residents[creature_id]
-            if creature.is_ready and _has_a_turn(creature, around.tick) and (aim := self._take_turn(creature, around)):
-                aims[creature_id] = aim
+            if creature.is_ready and not creature.is_avatar:
+                has_a_turn = bool(creature.task.walk.leg) or (tick + creature.number) % TURN_TICKS == 0
+                if not has_a_turn and hurried < HURRIED_TURNS and _is_setting_out(creature, tick):
+                    has_a_turn, hurried = True, hurried + 1
+                if has_a_turn and (aim := self._take_turn(creature, around)):
+                    aims[creature_id] = aim
             if creature_id in aims or creature.is_restless:
                 movers.append(creature_id)
         return aims, movers
@@ -238,9 +245,7 @@ class Simulation:
         return list(cast.values())
 
 
-def _has_a_turn(creature: Creature, tick: int) -> bool:
-    if creature.is_avatar:
-        return False
+def _is_setting_out(creature: Creature, tick: int) -> bool:
     task = creature.task
-    is_setting_out = task.is_open and task.status == "under_way" and task.walk.goal is None and tick >= task.rests_until
-    return bool(task.walk.leg or task.walk.stale or is_setting_out or (tick + creature.number) % TURN_TICKS == 0)
+    has_no_route = task.is_open and task.status == "under_way" and task.walk.goal is None
+    return task.walk.stale or (has_no_route and tick >= task.rests_until)
