@@ -81,8 +81,11 @@ class Sources:
         """A digest of all that the object's levels or layout are made from."""
         return fingerprint([item, *self.supports(item)], self.planner.key(origin_of(item)))
 
+    def measure_key(self, item: WorldObject) -> Hashable:
+        return "measured", self.footing(item)
+
     def _measured(self, item: WorldObject, make: Callable[[], Kept]) -> Kept:
-        return self.memo.remembered(("measured", self.footing(item)), make)
+        return self.memo.remembered(self.measure_key(item), make)
 
     def _beneath(self, item: WorldObject) -> Terrain:
         stored = self.supports(item)

@@ -1,6 +1,7 @@
 """What all the worlds of one database share within a process."""
 
 import threading
+from collections.abc import Hashable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -27,7 +28,7 @@ class Services:
         self.rooms = Rooms(self)
         self.writer = Writer(self.store, self.lives)
         self.gateway = Gateway(model or EMBEDDED_MODEL, adapter)
-        self.streamer = Streamer(compile_tile=self._compile_ahead, plan_region=self._plan_ahead)
+        self.streamer = Streamer(compile_tile=self._compile_ahead, plan_region=self._plan_ahead, release=self._release)
         self.cache_bytes = cache_bytes
         self._lands: Lands | None = None
         self._loading = threading.Lock()
@@ -54,8 +55,13 @@ class Services:
                 self._lands = Lands(self.store, self.cache_bytes)
             return self._lands
 
-    def _compile_ahead(self, world_id: str, tile: Cell) -> None:
-        self.lands.tile(self.lands.at(self.store.world(world_id)), tile)
+    def _compile_ahead(self, world_id: str, tile: Cell) -> list[Hashable]:
+        land = self.lands.at(self.store.world(world_id))
+        self.lands.tile(land, tile)
+        return land.tile_keys(*tile)
+
+    def _release(self, key: Hashable) -> None:
+        self.lands.caches.release(key)
 
     def _plan_ahead(self, world_id: str, region: Cell) -> None:
         self.lands.plan(self.lands.at(self.store.world(world_id)), region)

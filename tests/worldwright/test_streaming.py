@@ -5,7 +5,7 @@ import pytest
 
 import worldwright
 from worldwright.streaming.horizons import Viewer, regions_wanted, tiles_wanted
-from worldwright.streaming.streamer import Streamer
+from worldwright.streaming.streamer import TILES_KEPT_BEHIND, Streamer
 
 PATIENCE_S = 120
 EASTWARD = Viewer(position=(64, 64), heading=90, speed=30, sight=0)
@@ -16,7 +16,8 @@ class Workshop:
 
     def __init__(self):
         self.made, self.started, self.go = [], threading.Event(), threading.Event()
-        self.streamer = Streamer(compile_tile=self.make, plan_region=lambda *_: None)
+        self.released, self.edition = [], 0
+        self.streamer = Streamer(compile_tile=self.make, plan_region=lambda *_: None, release=self.released.append)
 
     def make(self, world_id, tile):
         self.started.set()
@@ -24,6 +25,7 @@ class Workshop:
         self.made.append(tile)
         if tile == (2, 0):
             raise RuntimeError("one bad tile must not stop the stream")
+        return [(tile, self.edition), "a layout that all share"]
 
     def finish(self):
         self.go.set()
@@ -71,6 +73,19 @@ def test_an_edit_does_not_wait_for_a_tile_under_way_and_has_it_made_again(worksh
     assert workshop.made == []
     workshop.finish()
     assert Counter(workshop.made) == {(0, 0): 2, (1, 0): 1, (2, 0): 1, (3, 0): 1, (4, 0): 1}
+
+
+def test_what_lies_far_behind_is_released_unless_another_viewer_stands_there(workshop):
+    workshop.streamer.watch("vale", "stays", Viewer(position=(64, 64), sight=0))
+    for tx in range(3, TILES_KEPT_BEHIND + 6):
+        workshop.streamer.watch("vale", "ana", Viewer(position=(128 * tx + 64, 64), sight=0))
+        workshop.finish()
+    assert workshop.released == [((3, 0), 0), ((4, 0), 0)]
+
+    workshop.edition = 1
+    workshop.streamer.refresh("vale", [(0, 0)])
+    workshop.finish()
+    assert workshop.released[2:] == [((0, 0), 0)]
 
 
 def test_a_traveller_finds_the_land_ready_within_the_budget_and_unchanged_on_return(sqlite_url):

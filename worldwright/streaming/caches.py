@@ -10,7 +10,7 @@ from cachetools import LRUCache
 from compiler.sources import Kept, Weighed
 from planner.choosing import PRIORS, Decider
 
-DEFAULT_BUDGET_BYTES = 256 * 2**20
+DEFAULT_BUDGET_BYTES = 128 * 2**20
 ENTRY_BYTES = 400
 """What a key and the cache's own bookkeeping weigh."""
 
@@ -33,6 +33,10 @@ class LandCaches:
     def holds(self, key: Hashable) -> bool:
         with self._lock:
             return key in self._kept
+
+    def release(self, key: Hashable) -> None:
+        with self._lock:
+            self._kept.pop(key, None)
 
     def remembered(self, key: Hashable, make: Callable[[], Kept]) -> Kept:
         """Threads that ask for one key at the same time share one call of `make`."""

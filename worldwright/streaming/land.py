@@ -1,7 +1,7 @@
 """The land of one world at one version: tiles, ground, objects, routes and maps, all made on demand."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from typing import TYPE_CHECKING
 
 from compiler import contents
@@ -20,6 +20,7 @@ from world_record.errors import LimitError
 from world_record.features import FeatureSource, WorldObject
 from world_record.geometry import REGION_M, Box, Point
 from world_record.ground import Ground
+from world_record.reach import takes_its_level_from_the_ground
 from world_record.recipe import Recipe
 from worldwright.streaming.caches import LandCaches
 
@@ -42,14 +43,20 @@ class Land:
     def tile(self, tx: int, ty: int) -> Tile:
         """Kept under a digest of its inputs, so versions and forks share every tile that they have not changed."""
         scene = tile_scene(self._sources, (tx, ty))
-        return self._caches.remembered(("tile", scene.key), lambda: compile_tile(scene))
+        return self._caches.remembered(_tile_key(scene), lambda: compile_tile(scene))
 
     def compile(self, tx: int, ty: int) -> Tile:
         """The tile made afresh, whether or not it is kept."""
         return compile_tile(tile_scene(self._sources, (tx, ty)))
 
     def has_tile(self, tx: int, ty: int) -> bool:
-        return self._caches.holds(("tile", tile_scene(self._sources, (tx, ty)).key))
+        return self._caches.holds(_tile_key(tile_scene(self._sources, (tx, ty))))
+
+    def tile_keys(self, tx: int, ty: int) -> list[Hashable]:
+        """What the caches keep the tile under, and the levels and layouts that it was made from."""
+        scene = tile_scene(self._sources, (tx, ty))
+        measured = filter(takes_its_level_from_the_ground, scene.outline)
+        return [_tile_key(scene), *map(self._sources.measure_key, measured)]
 
     def ground(self, points: Sequence[Point]) -> list[Ground]:
         """Agrees with the tiles, and compiles none."""
@@ -115,6 +122,10 @@ class Land:
     def _allow(self, regions: int, asked: str) -> None:
         if regions > MAX_REGIONS and not (self._sources.recipe.preset == "blank" and regions <= 20 * MAX_REGIONS):
             raise LimitError(f"{asked} {regions:,} regions of {REGION_M:,} m; one request may plan {MAX_REGIONS}")
+
+
+def _tile_key(scene: Scene) -> Hashable:
+    return "tile", scene.key
 
 
 def _regions_in(box: Box) -> int:

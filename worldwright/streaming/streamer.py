@@ -1,9 +1,9 @@
-"""Plans and compiles ahead of every viewer, in the background. What falls behind ages out of the caches."""
+"""Plans and compiles ahead of every viewer, in the background. What falls far behind is released."""
 
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Literal
@@ -20,10 +20,12 @@ MAX_VIEWERS = 256
 VIEWER_LIFETIME_S = 60
 MAX_PAUSE_S = 0.5
 """Background work stands back for this long at a time, so that a slow hosted model cannot stop the stream."""
+TILES_KEPT_BEHIND = 128
+"""Of those that no viewer wants any longer, so that one who turns back finds some kilometres ready."""
 
 Work = Literal["tile", "plan"]
-Prepare = Callable[[str, Cell], object]
-"""Makes one tile, or one region's plan, of a world's newest version."""
+Prepare = Callable[[str, Cell], Collection[Hashable] | None]
+"""Makes one tile, or one region's plan, of a world's newest version. It returns the keys that release a tile."""
 
 _HORIZONS = {"tile": tiles_wanted, "plan": regions_wanted}
 
@@ -80,8 +82,10 @@ class _Watch:
 class Streamer:
     """One thread for each horizon, so that a slow planning model never delays a tile whose plan is there."""
 
-    def __init__(self, *, compile_tile: Prepare, plan_region: Prepare) -> None:
+    def __init__(self, *, compile_tile: Prepare, plan_region: Prepare, release: Callable[[Hashable], None]) -> None:
         self._prepare: dict[Work, Prepare] = {"tile": compile_tile, "plan": plan_region}
+        self._release = release
+        self._held: dict[tuple[str, Cell], Collection[Hashable]] = {}
         self._watches: dict[tuple[str, str], _Watch] = {}
         self._changed = threading.Condition()
         self._workers: list[threading.Thread] = []
@@ -157,12 +161,29 @@ class Streamer:
     def _serve(self, work: Work) -> None:
         while job := self._take(work):
             try:
-                self._prepare[work](*job)
+                if keys := self._prepare[work](*job):
+                    self._hold(job, keys)
             except NotFoundError:
                 log.debug("The world %s was deleted under its viewers", job[0])
             except Exception:
                 log.exception("Could not make the %s %s of world %s ahead of time", work, job[1], job[0])
             self._finish(work)
+
+    def _hold(self, job: tuple[str, Cell], keys: Collection[Hashable]) -> None:
+        """Releases the tile as it was before an edit, and those that were left behind the longest ago."""
+        with self._changed:
+            wanted = {
+                (world_id, cell)
+                for (world_id, _), watch in self._watches.items()
+                for cell in watch.horizons["tile"].distances_m
+            }
+            spent = set(self._held.pop(job, ()))
+            self._held[job] = keys
+            behind = [held for held in self._held if held not in wanted]
+            spent.update(*(self._held.pop(held) for held in behind[:-TILES_KEPT_BEHIND]))
+            spent.difference_update(*self._held.values())  # forks share tiles, and tiles share a village's layout
+        for stale in spent:
+            self._release(stale)
 
     def _take(self, work: Work) -> tuple[str, Cell] | None:
         with self._changed:
