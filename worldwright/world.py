@@ -20,6 +20,7 @@ from world_record.store.receipts import Ticket
 from world_record.store.worlds import WorldRow
 from world_record.values import KindName, Name
 from worldwright import inputs
+from worldwright.addressing import understood
 from worldwright.inputs import checked_box, checking
 from worldwright.outcome import Outcome
 from worldwright.proposals import Proposal, Proposer, previewed, recall
@@ -107,8 +108,8 @@ class World:
         cause = _cause(text, terms)
 
         def understand(world: WorldRow) -> Propose:
-            gateway = self._services.gateway
-            decision = gateway.decide(text, recall(self._store, world, context))
+            gateway, memory = self._services.gateway, recall(self._store, world, context)
+            decision = understood(text, lambda words: gateway.decide(words, memory))
             told = cause.model_copy(
                 update={"context": given, "model": gateway.model, "decision": decision.model_dump(mode="json")}
             )

@@ -50,6 +50,19 @@ def test_words_find_a_creature_where_it_is_now(valley, say):
     assert valley.at(valley.mira) == (-5, 30)
 
 
+def test_a_question_put_to_a_creature_is_not_taken_to_be_about_her(valley, scripted_model):
+    about_her = [("locate", ""), ("target", "Mira")]
+    scripted_model.script = {
+        "Mira, where is the mill?": about_her,
+        "where is the mill?": [("locate", ""), ("target", "the mill")],
+        "Mira, where are you?": about_her,
+        "where are you?": [("locate", ""), ("target", "you")],
+    }
+
+    assert "45 m east of Mira" in valley.world.say("Mira, where is the mill?").message
+    assert valley.world.say("Mira, where are you?", position=(0, -9)).message.startswith("Mira is at (0, 0)")
+
+
 def test_a_follower_goes_to_where_the_designer_last_spoke_from(valley, say):
     say("{follow}[target Mira], follow [place.at me]")
     valley.step(60)

@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+from tests.live.network import RunningServer
+
 DOCS = Path(__file__).parents[2] / "docs"
 
 
@@ -18,6 +20,30 @@ def test_the_library_page_runs(scripted_model, tmp_path, monkeypatch, capsys):
     printed = capsys.readouterr().out
     assert printed.startswith("applied") and "Old Well" in printed
     assert names["png"].startswith(b"\x89PNG")
+
+
+def test_the_creatures_page_ends_with_mira_at_her_post(capsys):
+    exec(examples("creatures.md", "python")[0], {})
+
+    blocked, arrived = capsys.readouterr().out.splitlines()
+    assert blocked == "there is no way on foot to (45, 0)" and arrived.startswith("Mira stands guard at")
+
+
+def test_the_environment_page_plays_an_episode():
+    names = {}
+    exec("\n".join(examples("environment.md", "python")), names)
+
+    assert names["infos"]["player_0"]["tick"] > 0 and names["env"].reset()[0]
+
+
+def test_the_live_page_moves_an_avatar(studio, capsys):
+    server = RunningServer(studio)
+    try:
+        exec(examples("live.md", "python")[0].replace("http://127.0.0.1:8000", server.url), {})
+    finally:
+        server.stop()
+
+    assert capsys.readouterr().out == "(3.5, 0.5)\n['well']\n"
 
 
 def test_the_kinds_page_adds_a_mill_that_can_be_built(studio, meadow):

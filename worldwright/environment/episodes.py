@@ -23,6 +23,7 @@ from worldwright.environment.senses import Observation, Senses
 from worldwright.environment.settings import AgentSettings, Settings
 from worldwright.inputs import checking
 from worldwright.simulation.frame import Frame
+from worldwright.simulation.lives import EngineName
 from worldwright.world import World
 
 PICTURE_PIXELS = 384
@@ -50,22 +51,24 @@ class WorldEnv(ParallelEnv[str, Observation, int], EzPickle):  # type: ignore[mi
         world: World | str,
         *,
         db: str | Path | None = None,
+        engine: EngineName = "learned",
         version: int | None = None,
         tick: int | None = None,
         reward: Callable[[Turn], float] = default_reward,
         finished: Callable[[Turn], bool] | None = None,
         **settings: Any,
     ) -> None:
-        """`world` is a World, or an id or a name in `db`. `settings` are those of environment.settings.Settings."""
+        """`world` is a World, or an id or a name to open with `db` and `engine`. `settings` are those of Settings."""
         with checking("environment"):
             self._settings = chosen = Settings(**settings)
         if not isinstance(world, World | str):
             raise InputError("an environment runs in this process: give a World from `worldwright.open`, or its id")
-        self._origin = (studio.open(world, db=db) if isinstance(world, str) else world).detached(version, tick)
+        opened = studio.open(world, db=db, engine=engine) if isinstance(world, str) else world
+        self._origin = opened.detached(version, tick)
         start = self._origin.frame
         for avatar_id in start.avatars:
             self._origin.leave(avatar_id)
-        pinned = {"db": db, "version": start.version, "tick": start.tick}
+        pinned = {"db": db, "engine": engine, "version": start.version, "tick": start.tick}
         EzPickle.__init__(self, world, reward=reward, finished=finished, **pinned, **settings)
         self._reward, self._finished = reward, finished
         self._senses = Senses(chosen.sight, chosen.ticks_per_step)

@@ -14,10 +14,11 @@ def news(creature: Creature, tick: int) -> Report | None:
     if task.order is None or task.status == task.told or (task.status == "under_way" and task.told != "blocked"):
         return None
     action, where = task.order.action, position(creature.at)
+    ending = "sees no enemy left" if action == "attack" and not task.order.target else _ENDINGS.get(action)
     said = {
         "under_way": "has found a way, and goes on",
         "arrived": f"{_ARRIVALS.get(action, 'has arrived')} at {where}",
-        "done": f"{_ENDINGS.get(action)}, and is at {where}",
+        "done": f"{ending}, and is at {where}",
         "blocked": f"cannot {_DEEDS.get(action, action)}: {task.reason}",
     }[task.status]
     return Report(tick=tick, creature=creature.id, status=task.status, message=sentence(f"{the(creature.item)} {said}"))

@@ -28,7 +28,7 @@ TURN_TICKS = 8
 """A creature that is not on its way anywhere thinks once in so many ticks."""
 CENSUS_TICKS = 2 * TURN_TICKS
 HURRIED_TURNS = 24
-"""How many in one tick may think out of turn to seek a route. A crowd that is given orders sets out over a few ticks."""
+"""How many in one tick may think out of turn to seek a route. An ordered crowd sets out over a few ticks."""
 _SHOT, _FACING = int(Field.SHOT), int(Field.FACING)
 
 
