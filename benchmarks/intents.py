@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from rich.progress import track
 
-from benchmarks.plan_faults import SETTLEMENTS, border_faults, ends_at, is_dry, river_faults, road_faults
+from benchmarks.plan_faults import SETTLEMENTS, border_faults, is_dry, is_on_a_road, river_faults, road_faults
 from planner.climate import BIOME_CODES
 from planner.network import SIDES, neighbour
 from planner.planner import Planner
@@ -75,9 +75,7 @@ def visit(recipe: Recipe, edit: Intend | PlanRegion) -> Arrival:
         return Arrival("missed", "it is not there")
     place = found[0]
     plan = planner.region_plan(cell_of(place.at, REGION_M))
-    on_road = any(
-        ends_at(place, item.path[end]) for item in plan.objects if item.kind == "road" and item.path for end in (0, -1)
-    )
+    on_road = is_on_a_road(place, plan)
     shortfalls = [*_shortfalls(recipe, planner, edit, place), *road_faults(planner, plan)]
     shortfalls += river_faults(planner, Box.around(place.at, REGION_M / 2))
     for side in SIDES:

@@ -7,6 +7,7 @@ from itertools import combinations
 import numpy as np
 import shapely
 
+from compiler.outlines import footprints
 from planner.network import SIDES, neighbour
 from planner.planner import Planner
 from planner.plans import RegionPlan, Side
@@ -16,6 +17,7 @@ from world_record.features import WorldObject
 from world_record.geometry import REGION_M, Box, Point
 
 SAME_M = 0.02
+DOORSTEP_M = 3
 SETTLEMENTS = ("village", "town")
 CONFLUENCE_M = 90
 """Two rivers may touch this near to where one of them ends."""
@@ -83,7 +85,8 @@ def road_faults(planner: Planner, plan: RegionPlan, stored: Sequence[WorldObject
         for end in (path[0], path[-1]):
             at_border = any(math.dist(end, crossing.at) < SAME_M for crossing in plan.commitments.roads)
             at_fork = any(end in _path(other) for other in roads if other is not road)
-            if not (at_border or at_fork or any(ends_at(settlement, end) for settlement in settlements)):
+            at_door = "track" in road.attributes and any(_is_at_door(item, end) for item in plan.objects)
+            if not (at_border or at_fork or at_door or any(ends_at(settlement, end) for settlement in settlements)):
                 yield f"road to nowhere: {road.id} ends at {end}"
         if (np.abs(np.diff(heights_m)) > MAX_GRADE * np.diff(distances_m(np.array(path))) + 2 * SAME_M).any():
             yield f"steep road: {road.id}"
@@ -98,10 +101,14 @@ def road_faults(planner: Planner, plan: RegionPlan, stored: Sequence[WorldObject
 
 def settlement_faults(planner: Planner, plan: RegionPlan) -> Iterator[str]:
     for settlement in _of_kind(plan.objects, *SETTLEMENTS):
-        if not any(ends_at(settlement, at) for at, _ in _ends(plan)):
+        if not is_on_a_road(settlement, plan):
             yield f"settlement with no road: {settlement.id}"
         if not is_dry(planner, settlement):
             yield f"settlement in water: {settlement.id}"
+
+
+def is_on_a_road(settlement: WorldObject, plan: RegionPlan) -> bool:
+    return any(ends_at(settlement, at) for at, _ in _ends(plan))
 
 
 def ends_at(settlement: WorldObject, end: Point) -> bool:
@@ -128,12 +135,21 @@ def _step_across_m(planner: Planner, plan: RegionPlan, side: Side) -> float:
     return float(np.abs(inside - outside).max())
 
 
+def _is_at_door(item: WorldObject, end: Point) -> bool:
+    if item.kind == "dock":
+        return math.dist(_path(item)[0], end) < SAME_M
+    return item.family == "placed" and footprints([item])[0].dwithin(shapely.Point(end), DOORSTEP_M)
+
+
 def _ends(plan: RegionPlan) -> list[tuple[Point, float]]:
-    roads = _of_kind(plan.objects, "road")
+    """Of the roads proper: a track to its own dock joins a settlement to nothing."""
+    roads = [road for road in _of_kind(plan.objects, "road") if "track" not in road.attributes]
     return [(_path(road)[end], road.attributes["heights"][end]) for road in roads for end in (0, -1)]
 
 
 def _overlaps(line: shapely.Geometry, item: WorldObject) -> bool:
+    if item.family == "placed":
+        return bool(shapely.dwithin(line, footprints([item])[0], 1))
     extent = min(item.attributes["widths"]) / 2 if item.kind == "river" else extent_m(item)
     return bool(shapely.dwithin(line, _shape(item), extent - 1))
 

@@ -1,6 +1,7 @@
 """What stands between a region's settlements and roads: fields, named woods, ponds, docks, signs and landmarks."""
 
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -17,8 +18,10 @@ from planner.routing import resampled
 from planner.sites import Charter, least_turn, prominence_m, whim
 from planner.survey import BORDER_GAP_M, DRY_M, FAR_M, Survey, gap_to_mask
 from planner.things import extent_m, gap_m, placed
+from planner.tracks import heading_of_dock, track_to_dock
 from world_record.features import WorldObject
 from world_record.geometry import Point, heading_to, step
+from world_record.plan_edits import Fixture
 
 FIELD_SLOPE = 0.17
 FIELD_RADII_M = (24, 75)
@@ -36,7 +39,10 @@ BARN_ROOM_M, FIELDS_TO_A_BARN = 12, 6
 INSIDE_SHARE, PARK_SHARE, POND_SHARE = 0.56, 0.27, 0.16
 """Of a settlement's radius: how far from its centre a park or a pond lies, and the radius of each."""
 PARK_DENSITY = 0.7
+DOCK_APART = 40
+"""In degrees, between the street to a dock and those that roads come in by."""
 _MOST_FARM_FIELDS = 40
+_DOCKS_TRIED = 6
 
 
 class Countryside:
@@ -81,7 +87,7 @@ class Countryside:
         for field in () if self._country.nature.blank else self.objects[first::FIELDS_TO_A_BARN]:
             beside = self._ground.distance_m(field.at)
             if at := self._ground.best(-beside, self._room_m() >= BARN_ROOM_M):
-                self._add("barn", at, heading=round(heading_to(at, field.at)) % 360)
+                self._place("barn", at, heading=round(heading_to(at, field.at)) % 360)
 
     def woods(self, ecology: Ecology) -> None:
         """Gives names to the hearts of the woods that the climate has grown."""
@@ -91,7 +97,7 @@ class Countryside:
             merit = room_m / 40 + whim(self._ground, self._seed, "wood")
             if at := self._ground.best(merit, room_m >= WOOD_RADII_M[0]):
                 trees = native_trees(self._biome[self._ground.index_of(at)])
-                self._add("forest", at, self._name("forest", at), self._at(room_m, at), **trees)
+                self._place("forest", at, self._name("forest", at), self._at(room_m, at), **trees)
 
     def pond(self, near: Point | None) -> None:
         radius_m = between(14, 26, self._seed, "pond")
@@ -108,9 +114,10 @@ class Countryside:
             radius_m = min(FAR_M, self._at(BORDER_GAP_M, at))
             self.objects.append(placed("mountain", ground.region, at, name, radius_m, height=rise_m, natural=True))
 
-    def landmark(self, kind: Landmark, near: Point | None) -> None:
+    def landmark(self, kind: Landmark, near: Point | None) -> WorldObject | None:
+        """Returns it, if it is one that a track should lead to."""
         if kind == "none":
-            return
+            return None
         ground, high = self._ground, prominence_m(self._ground)
         road_gap_m = self._road_gap_m
         merit = {
@@ -123,21 +130,22 @@ class Countryside:
         }[kind] + whim(ground, self._seed, kind)
         allowed = (self._room_m() >= LANDMARK_ROOM_M[kind]) & ((ground.sea_gap_m < FAR_M / 3) | (kind != "lighthouse"))
         if not (at := ground.best(merit, allowed)):
-            return
+            return None
         if kind != "camp":
-            self._add(kind, at, self._name(kind, at), heading=self._facing_road(at))
-            return
-        self._add("campfire", at, self._name(kind, at))
+            self._place(kind, at, self._name(kind, at), heading=self._facing_road(at))
+            return self.objects[-1]
+        self._place("campfire", at, self._name(kind, at))
         first = 360 * roll(self._seed, "tents")
         for heading in (round(first + turn) % 360 for turn in (0, 95, 200)):
-            self._add("tent", step(at, heading, 8), heading=(heading + 180) % 360)
+            self._place("tent", step(at, heading, 8), heading=(heading + 180) % 360)
+        return None
 
     def signs(self, forks: Iterable[Point], destination: str | None) -> None:
         """A signpost in the widest angle of each fork."""
         for fork in forks:
             places = [step(fork, heading, 7) for heading in range(0, 360, 30)]
             at = max(places, key=lambda place: round(float(np.hypot(*(self._road_points - place).T).min()), 2))
-            self._add("sign", at, destination and f"To {destination}", heading=round(heading_to(at, fork)) % 360)
+            self._place("sign", at, destination and f"To {destination}", heading=round(heading_to(at, fork)) % 360)
 
     def inside(self, charter: Charter, entrances: Sequence[float]) -> None:
         """A settlement's park and pond, each in the widest quarter between its streets."""
@@ -147,16 +155,34 @@ class Countryside:
             at = step(charter.at, taken[-1], INSIDE_SHARE * charter.radius_m)
             if part == "park":
                 name = self._name("park", charter.at)
-                self._add("forest", at, name, PARK_SHARE * charter.radius_m, park=True, density=PARK_DENSITY)
+                self._place("forest", at, name, PARK_SHARE * charter.radius_m, park=True, density=PARK_DENSITY)
             else:
                 self._add_pond(at, POND_SHARE * charter.radius_m)
 
-    def dock(self, charter: Charter) -> None:
-        for dock in possible_docks(self._country, self._ground, charter):
-            if (gap_m([dock], *self._road_points.T) > HEDGEROW_M).all():
-                self.objects.append(dock)
-                self.keep_off([dock])
-                return
+    def dock(
+        self, charter: Charter, entrances: Sequence[float], others: Sequence[WorldObject | Fixture]
+    ) -> list[float]:
+        """A dock, and where it can be, a track to it from an entrance of its own. Returns that entrance, if any."""
+        possible = possible_docks(self._country, self._ground, charter)
+        docks = list(islice((dock for dock in possible if self._is_off_the_roads(dock)), _DOCKS_TRIED))
+        for dock in docks:
+            heading = heading_of_dock(charter, dock)
+            if charter.entrances or charter.stored:  # its streets are laid already
+                has_way_out = heading in charter.entrances and heading not in entrances
+            else:
+                has_way_out = least_turn(heading, entrances) >= DOCK_APART
+            if has_way_out and (way := track_to_dock(self._country, self._ground.region, charter, dock, others)):
+                self.add(dock, way)
+                return [heading]
+        self.add(*docks[:1])
+        return []
+
+    def add(self, *things: WorldObject) -> None:
+        self.objects += things
+        self.keep_off(things)
+
+    def _is_off_the_roads(self, dock: WorldObject) -> bool:
+        return bool((gap_m([dock], *self._road_points.T) > HEDGEROW_M).all())
 
     def _fields(self, count: int, allowed: Mask, merit: Floats) -> None:
         merit = merit + 1.5 * whim(self._ground, self._seed, "fields")
@@ -169,18 +195,17 @@ class Countryside:
             traits: dict[str, Any] = {"crop": pick(CROPS, seed, "crop"), "heading": self._facing_road(at)}
             if self._biome[self._ground.index_of(at)] == BIOME_CODES["farmland"]:
                 traits = {"open_field": True}
-            self._add("field", at, None, self._at(room_m, at), **traits)
+            self._place("field", at, None, self._at(room_m, at), **traits)
 
     def _add_pond(self, at: Point, radius_m: float) -> None:
         xs, ys = np.array([step(at, heading, radius_m) for heading in range(0, 360, 30)]).T.copy()
         level_m = round(float(self._country.heights_m(xs, ys).min()) - 0.4, 2)
-        self._add("lake", at, self._name("pond", at), radius_m, level=level_m, depth=2.0)
+        self._place("lake", at, self._name("pond", at), radius_m, level=level_m, depth=2.0)
 
-    def _add(
+    def _place(
         self, kind: str, at: Point, name: str | None = None, radius_m: float | None = None, **attributes: Any
     ) -> None:
-        self.objects.append(placed(kind, self._ground.region, at, name, radius_m, **attributes))
-        self.keep_off(self.objects[-1:])
+        self.add(placed(kind, self._ground.region, at, name, radius_m, **attributes))
 
     def _room_m(self) -> Floats:
         return np.asarray(np.minimum(self._free_m, self._level_m))

@@ -165,6 +165,7 @@ class Reach:
         drift, vigour = (noise(seed + part, along_m, shares, 1.4 * self.wavelength_m) for part in range(2))
         phase = math.tau * (along_m / self.wavelength_m + 0.55 * drift + roll(seed))
         swing_m = self.swing_m * np.clip(0.62 + 0.65 * vigour, 0.35, 1) * ramp(np.minimum(shares, 1 - shares), 0, 0.14)
+        swing_m *= ramp(self._profile_m(shares), MOUTH_M, 0)  # so that it ends in mid-estuary, never in a bank
         # Moving along the axis at twice the pace rounds a sine's crests into loops.
         across, along = np.sin(phase) * swing_m, -0.17 * np.sin(2 * phase) * swing_m
         return np.asarray(points + across[:, None] * ahead[:, ::-1] * (-1, 1) + along[:, None] * ahead)

@@ -16,7 +16,7 @@ from planner.names import place_name
 from planner.network import is_market
 from planner.noise import Floats
 from planner.plans import MacroChoice, RegionPlan, StreetPattern
-from planner.roads import APPROACH_M, Roads, is_reachable, lay_roads
+from planner.roads import APPROACH_M, Roads, is_reachable
 from planner.sites import RADIUS_M, Charter, Sites, find_sites, setting_at
 from planner.situation import Situation
 from planner.start import MEADOW_M, ORIGIN
@@ -73,14 +73,15 @@ class RegionPlanner:
         verdict = decider.score(self.question)
         choice = MacroChoice(**choose_jointly(verdict.scores["region"], self.question.subjects["region"].rules))
         charters = [*self._own_charter(choice), *self._guests]
-        roads = lay_roads(
-            self._country, self._ground, self._commitments.roads, charters, self._obstacles_m(), choice.transport
-        )
+        clear_m = gap_m(self._obstacles, self._ground.xs, self._ground.ys)
+        roads = Roads(self._country, self._ground, charters, clear_m, choice.transport)
+        roads.connect(self._commitments.roads)
+        countryside = self._countryside(choice, charters, roads)  # first, for a dock adds an entrance
         settlements = [self._settlement(charter, roads) for charter in charters]
         objects = (
             *(item for item, charter in zip(settlements, charters, strict=True) if not charter.stored),
             *roads.objects,
-            *self._countryside(choice, charters, roads, settlements),
+            *countryside,
             *(item for item in self._wished if self._situation.holds(item.at)),
         )
         return RegionPlan(
@@ -159,12 +160,11 @@ class RegionPlanner:
         distance_m = self._ground.distance_m(ORIGIN)
         return np.full_like(distance_m, np.inf) if self._country.nature.blank else distance_m - MEADOW_M
 
-    def _obstacles_m(self) -> Floats:
-        """The gap to the things that roads go around."""
+    @cached_property
+    def _obstacles(self) -> list[WorldObject | Fixture]:
+        """The things that roads go around."""
         fixtures = [fixture for fixture in self._situation.fixtures if fixture.kind not in (*_PATTERNS, "forest")]
-        return gap_m(
-            [*fixtures, *(item for item in self._wished if item.kind == "field")], self._ground.xs, self._ground.ys
-        )
+        return [*fixtures, *(item for item in self._wished if item.kind == "field")]
 
     def _settlement(self, charter: Charter, roads: Roads) -> WorldObject:
         attributes = {
@@ -182,23 +182,26 @@ class RegionPlanner:
             attributes=attributes,
         )
 
-    def _countryside(
-        self, choice: MacroChoice, charters: list[Charter], roads: Roads, settlements: list[WorldObject]
-    ) -> list[WorldObject]:
+    def _countryside(self, choice: MacroChoice, charters: list[Charter], roads: Roads) -> list[WorldObject]:
         ground, situation, nature = self._ground, self._situation, self._country.nature
         clear_m = np.minimum(gap_m(situation.fixtures, ground.xs, ground.ys), self._from_start_m())
         land = Countryside(self._country, ground, self._terrain, clear_m, self._seed)
+        settlements = [self._settlement(charter, roads) for charter in charters]
         land.keep_off([*settlements, *roads.objects, *self._wished])
         for charter in charters:
-            land.inside(charter, charter.entrances or roads.entrances[charter.id])
+            entrances = roads.entrances[charter.id]
             is_port = choice.setting == "waterfront" and charter is charters[0]
-            is_cut_off = not (charter.stored or roads.entrances[charter.id] or nature.blank)
+            is_cut_off = not (charter.stored or entrances or nature.blank)
             if charter.trade == "fishing" or is_port or is_cut_off:
-                land.dock(charter)
+                others = [item for item in (*settlements, *ground.waters, *land.objects) if item.id != charter.id]
+                entrances += land.dock(charter, entrances, [*others, *self._obstacles])
+            land.inside(charter, charter.entrances or entrances)
         if not nature.blank:
             home = charters[0] if charters else None
             land.signs(roads.forks, home.name if home else None)
-            land.landmark(choice.landmark, home.at if home else None)
+            if landmark := land.landmark(choice.landmark, home.at if home else None):
+                others = [item for item in (*settlements, *land.objects) if item is not landmark]
+                land.add(*filter(None, [roads.track_to(landmark, [*others, *self._obstacles])]))
             if choice.hydrology == "pond":
                 land.pond(home.at if home else None)
             for charter in charters:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import groupby
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,22 +20,27 @@ FORBIDDEN = 3_000.0
 """The cost of a metre where no road should go. It is finite, so that a committed road is always laid."""
 RIVER_BERTH_M = 15
 BRIDGE_TOIL = 9.0
+TURN_TOIL = 200
+"""The cost of turning by a sixteenth of a circle on a mountain road. It draws the legs between hairpins out."""
 
-_MOVES = ((1, 0), (0, 1), (1, 1), (-1, 1), (2, 1), (1, 2), (-1, 2), (-2, 1))
+_MOVES = ((1, 0), (2, 1), (1, 1), (1, 2), (0, 1), (-1, 2), (-1, 1), (-2, 1))
+"""Half of the compass, in order. The other half are these, backwards."""
+_FACINGS = 2 * len(_MOVES)
+_Indexes = NDArray[np.intp]
 
 
-def _grid_edges() -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.intp], NDArray[np.intp], Floats]:
-    """Every move's start, its end, the two samples that it passes between, and its length; ordered by start."""
+def _grid_edges() -> tuple[_Indexes, _Indexes, _Indexes, _Indexes, _Indexes, Floats]:
+    """Every move's start, its end, the two samples that it passes between, its facing and its length; by start."""
     rows, columns = np.divmod(np.arange(SIDE * SIDE)[:, None], SIDE)
     dx, dy = np.array(_MOVES).T
     start, move = np.nonzero((columns + dx >= 0) & (columns + dx < SIDE) & (rows + dy < SIDE))
     dx, dy = dx[move], dy[move]
     half = dx // 2 + dy // 2 * SIDE
     end = start + dx + dy * SIDE
-    return start, end, start + half, end - half, np.hypot(dx, dy) * STEP_M
+    return start, end, start + half, end - half, move, np.hypot(dx, dy) * STEP_M
 
 
-_STARTS, _ENDS, _LEFTS, _RIGHTS, _LENGTHS_M = _grid_edges()
+_STARTS, _ENDS, _LEFTS, _RIGHTS, _FORWARDS, _LENGTHS_M = _grid_edges()
 _FIRST_EDGES = np.searchsorted(_STARTS, np.arange(SIDE * SIDE + 1))
 
 
@@ -48,21 +54,47 @@ def ground_toil(ground: Survey) -> Floats:
 
 
 class Router:
+    """Finds the cheapest run of samples from any start to any goal, each goal adding a cost of its own."""
+
     def __init__(self, ground: Survey, toil: Floats) -> None:
         height_m, toil = ground.height_m.ravel(), toil.ravel()
-        grade = (height_m[_ENDS] - height_m[_STARTS]) / _LENGTHS_M
-        climb = np.minimum((grade / EASY_GRADE) ** 2 + (grade / (0.7 * MAX_GRADE)) ** 4, FORBIDDEN / 10)
-        cost = _LENGTHS_M * ((toil[_STARTS] + toil[_ENDS] + toil[_LEFTS] + toil[_RIGHTS]) / 4 + climb)
-        # Whole numbers add exactly, so ties break alike on every machine.
-        self._graph = sparse.csr_array((np.rint(cost * 16), _ENDS, _FIRST_EDGES), shape=(SIDE * SIDE, SIDE * SIDE))
+        self._grade = (height_m[_ENDS] - height_m[_STARTS]) / _LENGTHS_M
+        self._toil = (toil[_STARTS] + toil[_ENDS] + toil[_LEFTS] + toil[_RIGHTS]) / 4
+        costs = self._costs(0.7 * MAX_GRADE, FORBIDDEN / 10)
+        self._graph = sparse.csr_array((costs, _ENDS, _FIRST_EDGES), shape=(SIDE * SIDE, SIDE * SIDE))
 
     def way(self, starts: Sequence[int], goals: dict[int, float]) -> list[int]:
-        """The cheapest run of samples from any start to any goal, each goal adding a cost of its own."""
-        cost, before, _ = dijkstra(self._graph, directed=False, indices=starts, return_predecessors=True, min_only=True)
-        way = [min(goals, key=lambda goal: cost[goal] / 16 + goals[goal])]
-        while before[way[-1]] >= 0:
-            way.append(int(before[way[-1]]))
-        return way[::-1]
+        return _cheapest(self._graph, starts, goals, directed=False)
+
+    def winding_way(self, hard_grade: float, starts: Sequence[int], goals: dict[int, float]) -> list[int]:
+        """Climbs in switchbacks. It must know which way the road faces, so its search is 16 times as large."""
+        nodes = np.arange(SIDE * SIDE * _FACINGS)
+        turned = nodes - nodes % _FACINGS + (nodes + 1) % _FACINGS
+        backwards = _FORWARDS + len(_MOVES)
+        origins = np.concatenate([_STARTS * _FACINGS + _FORWARDS, _ENDS * _FACINGS + backwards, nodes, turned])
+        targets = np.concatenate([_ENDS * _FACINGS + _FORWARDS, _STARTS * _FACINGS + backwards, turned, nodes])
+        moves = self._costs(hard_grade, FORBIDDEN / 2)
+        costs = np.concatenate([moves, moves, np.full(2 * nodes.size, 16.0 * TURN_TOIL)])
+        way = _cheapest(
+            sparse.csr_array((costs, (origins, targets))),
+            [start * _FACINGS + facing for start in starts for facing in range(_FACINGS)],
+            {goal * _FACINGS + facing: toil for goal, toil in goals.items() for facing in range(_FACINGS)},
+            directed=True,
+        )
+        return [sample for sample, _ in groupby(node // _FACINGS for node in way)]
+
+    def _costs(self, hard_grade: float, dearest_climb: float) -> Floats:
+        """In whole sixteenths. Whole numbers add exactly, so ties break alike on every machine."""
+        climb = np.minimum((self._grade / EASY_GRADE) ** 2 + (self._grade / hard_grade) ** 4, dearest_climb)
+        return np.asarray(np.rint(_LENGTHS_M * (self._toil + climb) * 16))
+
+
+def _cheapest(graph: sparse.csr_array, starts: Sequence[int], goals: dict[int, float], *, directed: bool) -> list[int]:
+    cost, before, _ = dijkstra(graph, directed=directed, indices=starts, return_predecessors=True, min_only=True)
+    way = [min(goals, key=lambda goal: cost[goal] / 16 + goals[goal])]
+    while before[way[-1]] >= 0:
+        way.append(int(before[way[-1]]))
+    return way[::-1]
 
 
 def distances_m(points: Floats) -> Floats:
@@ -85,10 +117,15 @@ def smoothed(values: Floats, sigma: float) -> Floats:
     return blurred
 
 
+def least_grade(points: Floats, ground_m: Floats) -> float:
+    """That of a road which climbs evenly from one end to the other."""
+    return float(abs(ground_m[-1] - ground_m[0]) / distances_m(points)[-1])
+
+
 def graded(points: Floats, ground_m: Floats) -> Floats:
     """Heights for a road between two fixed ends: the ground's, cut and filled wherever it is too steep."""
     along_m = distances_m(points)
-    grade = max(MAX_GRADE, abs(ground_m[-1] - ground_m[0]) / along_m[-1])
+    grade = max(MAX_GRADE, least_grade(points, ground_m))
     slack_m = grade * np.abs(along_m[:, None] - along_m[None, :])
     wanted_m = smoothed(ground_m, 1.5)
     height_m = ((wanted_m + slack_m).min(axis=1) + (wanted_m - slack_m).max(axis=1)) / 2

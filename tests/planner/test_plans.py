@@ -35,7 +35,7 @@ def test_the_checks_notice_a_road_that_is_cut_short():
     cut = [
         item.model_copy(update={"path": item.path[2:-2], "attributes": {"heights": item.attributes["heights"][2:-2]}})
         for item in plan.objects
-        if item.kind == "road"
+        if item.kind == "road" and "track" not in item.attributes
     ]
     damaged = plan.model_copy(update={"objects": tuple(cut)})
 
