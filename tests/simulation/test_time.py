@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from logic_engine.state import Tie
-from logic_engine.world import Action, load_engine
+from logic_engine.world import Action, WorldEngine, load_engine
 from world_record.errors import ConflictError, InputError, NotFoundError
 from worldwright.simulation.rules import Rules
 
@@ -145,6 +145,25 @@ def test_near_ties_are_forced_on_replay_and_other_weights_are_refused(stage, ope
     assert later.at(mira) == stage.at(mira)
     with pytest.raises(ConflictError, match="reference:first"):
         later.at(mira, tick=5)
+
+
+def test_the_networks_run_on_one_thread_and_give_the_others_back(open_studio, stage_of, monkeypatch):
+    import torch
+
+    stage, during, step = (
+        stage_of(open_studio(engine="learned").create("Yard", preset="blank")),
+        set(),
+        WorldEngine.step,
+    )
+    monkeypatch.setattr(WorldEngine, "step", lambda *given: during.add(torch.get_num_threads()) or step(*given))
+    dog = stage.add("dog", (0, 0), order={"action": "go_to", "at": (3, 0)})
+    before = torch.get_num_threads()
+    torch.set_num_threads(2)
+    try:
+        stage.step(30)
+        assert (during, torch.get_num_threads(), stage.at(dog)) == ({1}, 2, (3, 0))
+    finally:
+        torch.set_num_threads(before)
 
 
 def test_edits_and_reads_are_served_during_a_long_step(stage):

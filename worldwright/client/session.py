@@ -5,6 +5,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, Self
 
 from websockets.exceptions import ConnectionClosed
@@ -19,6 +20,7 @@ from worldwright.client.transport import UnreachableError, error_for
 from worldwright.client.view import View
 from worldwright.inputs import checking
 from worldwright.live.protocol import Act, ActionName, Closing, EditNotice, Join, Leave, Look, Seen, Welcome
+from worldwright.simulation.one_thread import on_one_thread
 
 log = logging.getLogger(__name__)
 
@@ -69,14 +71,14 @@ class Session:
 
     def view(self) -> View:
         """The state to show now: the server's, or a prediction where that is missing."""
-        with self._changed:
+        with self._changed, self._predicting():
             return self._present().view(time.monotonic())
 
     def act(self, action: ActionName, times: int = 1, *, hold: bool = False) -> int:
         """Queues a step, a blow or a shot, and returns its `seq`. It is carried out once, even across an outage."""
         with checking("act"):
             act = Act(action=action, times=times, hold=hold)
-        with self._changed:
+        with self._changed, self._predicting():
             prediction = self._present()
             me = prediction.confirmed.tables["creatures"].get(prediction.confirmed.avatar or "")
             if me is None:
@@ -122,6 +124,9 @@ class Session:
         if self._ended or self._prediction is None:
             raise self._ended or UnreachableError("the session has not begun")
         return self._prediction
+
+    def _predicting(self) -> AbstractContextManager[None]:
+        return on_one_thread(self.welcome.engine) if self._present().engine else nullcontext()
 
     def _is_finished(self, view: View) -> bool:
         body = view.me and view.me.body

@@ -10,6 +10,7 @@ from logic_engine.state import CellMap, State, Step, Tie
 from logic_engine.world import Action, Field, Mode, load_engine
 from worldwright.simulation.creature import Creature, engine_health, state_of
 from worldwright.simulation.mind import Aim, is_monster
+from worldwright.simulation.one_thread import on_one_thread
 from worldwright.simulation.plots import centre_of
 
 _FACING, _MODE, _HEALTH = int(Field.FACING), int(Field.MODE), int(Field.HEALTH)
@@ -41,16 +42,19 @@ class Rules:
         forced: Sequence[Tie],
     ) -> Step:
         state = state_of(cast, terrain)
-        # One who stands has nothing to decide until it is pushed.
-        if aims or (state.fields[:, _MODE] == Mode.PUSH).any():
-            rows = np.array([_briefing(each, aims.get(each.id)) if each.is_ready else _STANDING for each in cast])
-            chosen = load_policy(self.name).act(state, Aims(rows[:, 0], rows[:, 1], rows[:, 2:4], rows[:, 4:]), tick)
-        else:
-            chosen = np.full(len(cast), Action.WAIT, np.int64)
-        for row, creature in enumerate(cast):
-            if creature.is_avatar:
-                chosen[row] = actions.get(creature.id, Action.WAIT)
-        return load_engine(self.name).step(state, chosen, forced)
+        with on_one_thread(self.name):
+            # One who stands has nothing to decide until it is pushed.
+            if aims or (state.fields[:, _MODE] == Mode.PUSH).any():
+                rows = np.array([_briefing(each, aims.get(each.id)) if each.is_ready else _STANDING for each in cast])
+                chosen = load_policy(self.name).act(
+                    state, Aims(rows[:, 0], rows[:, 1], rows[:, 2:4], rows[:, 4:]), tick
+                )
+            else:
+                chosen = np.full(len(cast), Action.WAIT, np.int64)
+            for row, creature in enumerate(cast):
+                if creature.is_avatar:
+                    chosen[row] = actions.get(creature.id, Action.WAIT)
+            return load_engine(self.name).step(state, chosen, forced)
 
 
 def _briefing(creature: Creature, aim: Aim | None) -> tuple[int, ...]:
