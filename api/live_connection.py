@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import urlsplit
 
 import anyio
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from worldwright.live.visit import Visit
 
 log = logging.getLogger(__name__)
+
+Result = TypeVar("Result")
 
 NORMAL_CLOSURE, POLICY_VIOLATION, INTERNAL_ERROR = 1000, 1008, 1011
 
@@ -118,7 +120,7 @@ class LiveConnection:
             with suppress(RuntimeError):  # the loop has closed
                 self._loop.call_soon_threadsafe(self._news.set)
 
-    async def _in_turn(self, work: Callable[..., Any], *arguments: Any) -> Any:
+    async def _in_turn(self, work: Callable[..., Result], *arguments: Any) -> Result:
         async with self._socket.app.state.lanes["viewers"]:
             return await anyio.to_thread.run_sync(work, *arguments)
 

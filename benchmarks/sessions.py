@@ -23,6 +23,7 @@ from typing import Any
 
 import httpx
 import numpy as np
+import psutil
 from websockets.asyncio.client import ClientConnection, connect
 
 import worldwright
@@ -114,7 +115,10 @@ async def play(url: str, world: RemoteWorld, random_: random.Random, players: in
             await asyncio.to_thread(world.edit, {"op": "create", "kind": "wall", "path": [[-15, 5], [15, 5]]})
 
         until = time.perf_counter() + seconds
+        server = psutil.Process().children()[0]
+        server.cpu_percent()
         await asyncio.gather(build(), *(client.play(random_, until) for client in clients))
+        print(f"  the server used {server.cpu_percent():.0f}% of a core")
         await asyncio.sleep(1)
         await asyncio.to_thread(world.pause)
         return clients

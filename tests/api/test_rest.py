@@ -208,7 +208,7 @@ BAD_REQUESTS = [
     ("/objects?bbox=0,0,1", None, 422, "four numbers"),
     ("/objects?bbox=0,0,1,1&kind=zorp", None, 422, "unknown kind"),
     ("/objects?bbox=0,0,1,1&cursor=%00", None, 422, "cursor"),
-    ("/objects?bbox=0,0,1,1&cursor=9-0", None, 404, "no version 9"),
+    ("/objects?bbox=0,0,1,1&cursor=9-0-0", None, 404, "no version 9"),
     ("/objects/%00", None, 422, "NUL"),
     (f"/objects/river_{10**30}_0_ab12cd34", None, 404, "no object"),
     (f"/history?cursor={10**30}", None, 422, "cursor"),

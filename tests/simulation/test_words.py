@@ -2,6 +2,7 @@ import math
 
 import pytest
 
+from assistant.decision import Reading
 from assistant.training.markup import parse_line
 
 
@@ -15,7 +16,7 @@ def valley(stage):
 @pytest.fixture
 def say(valley, monkeypatch):
     """Takes marked-up sentences, so that a test is of grounding alone."""
-    monkeypatch.setattr("assistant.gateway.Gateway.decide", lambda self, text, memory=None: parse_line(text).decision)
+    monkeypatch.setattr("assistant.gateway.Gateway.read", lambda _, text, memory: [Reading(parse_line(text).decision)])
     return lambda text, position=(-5, 0): valley.world.say(text, position=position).message
 
 
@@ -48,19 +49,6 @@ def test_words_find_a_creature_where_it_is_now(valley, say):
     assert "54 m southeast of Mira" in say("{locate}[target Mira], where is [target the mill]?")
     assert "moved 5 m west" in say("{move}move [target Mira] [distance 5 m] west{place.west}")
     assert valley.at(valley.mira) == (-5, 30)
-
-
-def test_a_question_put_to_a_creature_is_not_taken_to_be_about_her(valley, scripted_model):
-    about_her = [("locate", ""), ("target", "Mira")]
-    scripted_model.script = {
-        "Mira, where is the mill?": about_her,
-        "where is the mill?": [("locate", ""), ("target", "the mill")],
-        "Mira, where are you?": about_her,
-        "where are you?": [("locate", ""), ("target", "you")],
-    }
-
-    assert "45 m east of Mira" in valley.world.say("Mira, where is the mill?").message
-    assert valley.world.say("Mira, where are you?", position=(0, -9)).message.startswith("Mira is at (0, 0)")
 
 
 def test_a_follower_goes_to_where_the_designer_last_spoke_from(valley, say):

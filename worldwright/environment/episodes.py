@@ -125,7 +125,8 @@ class WorldEnv(ParallelEnv[str, Observation, int], EzPickle):  # type: ignore[mi
         """Every agent's observation, flattened; zeros for those that are out."""
         parts = np.zeros(self.state_space.shape, np.float32).reshape(len(self.possible_agents), -1)
         for agent in self.agents:
-            parts[self.possible_agents.index(agent)] = spaces.flatten(self._senses.space(), self._observe(agent))
+            flat = spaces.flatten(self._senses.space(), self._observe(agent))
+            parts[self.possible_agents.index(agent)] = np.asarray(flat)
         return parts.ravel()
 
     def render(self) -> NDArray[np.uint8] | None:

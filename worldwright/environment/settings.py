@@ -19,7 +19,7 @@ class AgentSettings(BaseModel, frozen=True, extra="forbid"):
 class Settings(BaseModel, frozen=True, extra="forbid"):
     agents: Annotated[dict[Name, AgentSettings], Field(min_length=1, max_length=MAX_AGENTS)] = Field(
         2, validate_default=True
-    )  # type: ignore[assignment]
+    )
     at: Position = (0, 0)
     spread: float = Field(8, ge=0, le=1_000, description="Agents start within so many metres of `at`.")
     goal: Position | None = None

@@ -57,7 +57,7 @@ class Record:
 
     def since(self, old: "Record | None") -> str:
         """Its member of a patch, or "" if it is as it was."""
-        start = old and old._serial
+        start = old._serial if old else None
         if start not in self._patches:
             patch = difference(old.value, self.value) if old else self.value
             unchanged = old and (patch == {} or (isinstance(patch, str) and patch == old.value))
