@@ -4,7 +4,7 @@ Verbs, roles and choices are closed. Phrases are the designer's own words, which
 """
 
 from collections.abc import Iterable, Sequence
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, NamedTuple, Self, get_args
 
 from pydantic import BaseModel, Field, WithJsonSchema, model_validator
 
@@ -166,3 +166,13 @@ class Decision(BaseModel, frozen=True, extra="forbid"):
             else:
                 raise ValueError("a verb must come before the first argument")
         return cls.model_validate({"meaning": {"type": "act", "actions": actions}})
+
+
+class Reading(NamedTuple):
+    """One Decision that a command may mean."""
+
+    decision: Decision
+    probability: float = 1.0
+
+
+UNSURE = Decision.from_labels([("unsure", "")])

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
-from assistant.decision import Act, Decision
+from assistant.decision import Act, Decision, Reading
 from assistant.errors import BAD_ANSWER, TIMED_OUT, UNAVAILABLE, ModelError
 from assistant.prompt import Turn, system_prompt
 from assistant.results import Memory
@@ -48,11 +48,19 @@ class Gateway:
             self.decide("build a bridge here")
 
     def decide(self, text: str, memory: Memory | None = None) -> Decision:
+        return self.read(text, memory)[0].decision
+
+    def read(self, text: str, memory: Memory | None = None) -> list[Reading]:
+        """The likeliest first. Only the embedded model gives more than one, and says how likely each is."""
         if memory and any(option.label == text for option in memory.options):  # a click on an option, not a sentence
-            return Decision.from_labels(
-                [("amend", ""), ("target", text)] if memory.waiting == "answer" else _YES_OR_NO[text]
-            )
-        return self.ask(Decision, system_prompt(), Turn.of(text, memory).model_dump_json())
+            labels = [("amend", ""), ("target", text)] if memory.waiting == "answer" else _YES_OR_NO[text]
+            return [Reading(Decision.from_labels(labels))]
+        decision, response = self._complete(Decision, system_prompt(), Turn.of(text, memory).model_dump_json())
+        if self.model != EMBEDDED_MODEL:
+            return [Reading(decision)]
+        return [
+            Reading(Decision.model_validate_json(each.message.content), each.probability) for each in response.choices
+        ]
 
     def imagine(self, prompt: str) -> Brief:
         """The brief of a world described in a sentence."""
@@ -62,13 +70,16 @@ class Gateway:
         return Brief.model_validate({_BRIEF_FIELDS[trait]: trait for trait in reversed(traits)})
 
     def ask(self, response_model: type[Answer], system: str, user: str) -> Answer:
+        return self._complete(response_model, system, user)[0]
+
+    def _complete(self, response_model: type[Answer], system: str, user: str) -> tuple[Answer, Any]:
         """At most three attempts, each of which may ask once more after an answer that breaks the schema."""
         client, model = _client(), self._litellm_name(response_model)
         pauses = list(PAUSES_S)
         while True:
             try:
                 # No `context=`: with it, instructor would run the designer's text as a Jinja template.
-                answer: Answer = client.create(
+                answer, response = client.create_with_completion(
                     model=model,
                     messages=[{"role": "system", "content": system}, {"role": "user", "content": user}],
                     response_model=response_model,
@@ -79,9 +90,7 @@ class Gateway:
                     temperature=0,
                     drop_params=True,
                 )
-                return response_model.model_validate(
-                    answer.model_dump()
-                )  # instructor's subclass holds the raw response
+                return response_model.model_validate(answer.model_dump()), response  # not instructor's subclass
             except Exception as error:  # providers, instructor and pydantic share no base class
                 cause, status, passing = _diagnose(error, self._timeout_s)
                 if not (passing and pauses):

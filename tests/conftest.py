@@ -4,7 +4,7 @@ import psycopg
 import pytest
 
 import worldwright
-from assistant.decision import Decision
+from assistant.decision import Decision, Reading
 from tests.postgres import running_server
 from world_record.catalogue import KINDS
 
@@ -71,14 +71,14 @@ class ScriptedModel:
             "done": [],
         }
 
-    def decide(self, text, memory=None):
+    def read(self, text, memory=None):
         self.heard.append(text)
         self.while_thinking()
-        return Decision.from_labels(self.script[text])
+        return [Reading(Decision.from_labels(self.script[text]))]
 
 
 @pytest.fixture
 def scripted_model(monkeypatch):
     model = ScriptedModel()
-    monkeypatch.setattr("assistant.gateway.Gateway.decide", model.decide)
+    monkeypatch.setattr("assistant.gateway.Gateway.read", model.read)
     return model

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
 
-from assistant.decision import Decision
+from assistant.decision import Reading
 from assistant.replies import report
 from assistant.results import Context, Grounded, Memory
 from world_record.draft import Committed, Draft
@@ -72,14 +72,17 @@ class Proposer:
         version = self._world.version + len(steps)
         return Proposal(outcome=Outcome.applied(message, version, seen, tiles_changed(stored, draft)), steps=steps)
 
-    def command(self, decision: Decision, context: Context, cause: Cause) -> Proposal:
+    def command(self, readings: Sequence[Reading], context: Context, cause: Cause) -> Proposal:
         # Imported here so that typed edits and reading never load the assistant.
-        from assistant.grounding import ground
+        from assistant.grounding import choose
 
         memory = recall(self._store, self._world, context)
+        decision = readings[0].decision
         try:
-            grounded = ground(decision, context, self._now, memory)
-            proposal = self._carry_out(grounded, cause)
+            decision, grounded = choose(cause.text, readings, context, self._now, memory)
+            proposal = self._carry_out(
+                grounded, cause.model_copy(update={"decision": decision.model_dump(mode="json")})
+            )
             memory = grounded.memory
         except (EditError, LimitError, ValidationError) as error:
             reason = describe_faults(error.errors()) if isinstance(error, ValidationError) else error

@@ -20,7 +20,6 @@ from world_record.store.receipts import Ticket
 from world_record.store.worlds import WorldRow
 from world_record.values import KindName, Name
 from worldwright import inputs
-from worldwright.addressing import understood
 from worldwright.inputs import checked_box, checking
 from worldwright.outcome import Outcome
 from worldwright.proposals import Proposal, Proposer, previewed, recall
@@ -109,11 +108,9 @@ class World:
 
         def understand(world: WorldRow) -> Propose:
             gateway, memory = self._services.gateway, recall(self._store, world, context)
-            decision = understood(text, lambda words: gateway.decide(words, memory))
-            told = cause.model_copy(
-                update={"context": given, "model": gateway.model, "decision": decision.model_dump(mode="json")}
-            )
-            return lambda latest: self._proposer(latest).command(decision, context, told)
+            readings = gateway.read(text, memory)
+            told = cause.model_copy(update={"context": given, "model": gateway.model})
+            return lambda latest: self._proposer(latest).command(readings, context, told)
 
         return self._write(terms, ["say", text, given], understand)
 

@@ -8,11 +8,10 @@ import litellm
 from litellm.llms.custom_llm import CustomLLM
 from litellm.types.utils import ModelResponse
 
-from assistant.embedded.reader import UNSURE, Reader
+from assistant.embedded.reader import Reader
 from assistant.prompt import Turn
 
 PROVIDER = "embedded"
-ASK_BELOW_CONFIDENCE = 0.3
 
 
 class EmbeddedProvider(CustomLLM):
@@ -34,10 +33,12 @@ class EmbeddedProvider(CustomLLM):
     def completion(self, model: str, messages: list[Any], *args: Any, **kwargs: Any) -> ModelResponse:  # type: ignore[override]
         turn = Turn.model_validate_json(next(message["content"] for message in messages if message["role"] == "user"))
         with self._lock:  # one command at a time: two would fight over the same cores
-            reading = self._readers[model].read(turn.command, answer_expected=turn.open_question is not None)
-        decision = reading.decision if reading.confidence >= ASK_BELOW_CONFIDENCE else UNSURE
-        message = {"role": "assistant", "content": decision.model_dump_json()}
-        return ModelResponse(model=model, choices=[{"message": message, "finish_reason": "stop"}])
+            readings = self._readers[model].read(turn.command, answer_expected=turn.open_question is not None)
+        choices = [
+            {"message": {"role": "assistant", "content": decision.model_dump_json()}, "probability": probability}
+            for decision, probability in readings
+        ]
+        return ModelResponse(model=model, choices=choices)
 
 
 EMBEDDED = EmbeddedProvider()

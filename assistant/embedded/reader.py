@@ -1,10 +1,11 @@
 """Reads one command: the tagger drafts, and the language model checks each step under the Decision's grammar.
 
 Each step is the best by the two models' mean log-probability. Where that is not the drafted one, the tagger drafts on
-from there.
+from there. The likeliest steps that were passed over start further readings.
 """
 
-from dataclasses import dataclass
+import heapq
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file
 from torch import Tensor
 
-from assistant.decision import Decision
+from assistant.decision import UNSURE, Reading
 from assistant.embedded import short_form
 from assistant.embedded.download import ENCODER_MODEL, LANGUAGE_MODEL, model_files
 from assistant.embedded.network import Cache, Network
@@ -31,14 +32,9 @@ MAX_WORDS = 120
 LANGUAGE_MODEL_SHARE = 0.5
 ANSWER_PRIOR = 2.5
 """The log-odds by which an answer is likelier just after a question than in the training sentences."""
-UNSURE = Decision.from_labels([("unsure", "")])
-
-
-@dataclass(frozen=True)
-class Reading:
-    decision: Decision
-    confidence: float
-    """The probability of the least certain step."""
+MOST_READINGS = 4
+LEAST_RIVAL = 0.04
+"""A reading is worked out only if it could be this likely beside the best one."""
 
 
 def allowed_tokens(matcher: LLMatcher) -> list[int]:
@@ -56,9 +52,15 @@ class _Transcript:
     def __init__(self, network: Network) -> None:
         self._network = network
         self._cache: Cache = {}
+        self._tokens: list[int] = []
         self.states: list[Tensor] = []
 
-    def redraft(self, tokens: list[int], kept: int) -> None:
+    def redraft(self, tokens: list[int]) -> None:
+        shared = (index for index, pair in enumerate(zip(tokens, self._tokens, strict=False)) if pair[0] != pair[1])
+        kept = next(shared, min(len(tokens), len(self._tokens)))
+        if kept == len(tokens):
+            return
+        self._tokens = tokens
         self._cache = {layer: (keys[:, :kept], values[:, :kept]) for layer, (keys, values) in self._cache.items()}
         positions = torch.arange(len(tokens))
         visible = positions[kept:, None] >= positions
@@ -83,51 +85,79 @@ class Reader:
         self._network.merge_adapter()
 
     @torch.inference_mode()
-    def read(self, text: str, *, answer_expected: bool = False) -> Reading:
+    def read(self, text: str, *, answer_expected: bool = False) -> list[Reading]:
+        """At least one reading, the likeliest first."""
         command = self._form.split(text.strip().removesuffix("."), self._familiar)
-        if not 0 < len(command.words) <= MAX_WORDS:
-            return Reading(UNSURE, 0.0)
-        try:
-            steps, confidence = self._decode(command, answer_expected)
-            return Reading(short_form.read(command, steps), confidence)
-        except ValueError:
-            return Reading(UNSURE, 0.0)
-
-    def _decode(self, command: Command, answer_expected: bool) -> tuple[list[Step], float]:
-        form, matcher, transcript = self._form, self._form.matcher(command), _Transcript(self._network)
-        encoded = self._tagger.encoder([command])
-        first_tokens = [form.spell(command, [step])[0] for step in range(FIRST_WORD + len(command.words))]
-        tokens = [*form.opening, *command.tokens, *form.separator]
-        steps: list[Step] = []
-        kept, confidence = 0, 1.0
-        while END not in steps:
-            draft = self._draft(command, encoded, steps)
-            transcript.redraft(tokens + form.spell(command, [step for step, _ in draft[:-1]]), kept)
-            for drafted, tagger_odds in draft:
-                allowed = set(allowed_tokens(matcher))
-                barred = torch.tensor([token not in allowed for token in first_tokens]) | (tagger_odds < IMPOSSIBLE / 2)
-                if barred.all():
-                    raise ValueError("no step is possible")
-                logits = self._network.score(transcript.states[len(tokens) - 1], torch.tensor(first_tokens))
-                mixed = self._share * logits + (1 - self._share) * tagger_odds
-                if answer_expected and not steps:
-                    mixed[[MARKS.index("amend"), MARKS.index("confirm")]] += ANSWER_PRIOR
-                certainty, best = mixed.masked_fill(barred, -torch.inf).softmax(0).max(0)
-                confidence, kept = min(confidence, float(certainty)), len(tokens)
-                steps.append(int(best))
-                tokens += form.spell(command, steps[-1:])
-                matcher.consume_tokens(tokens[kept:])
-                if steps[-1] != drafted:
+        readings: list[Reading] = []
+        if 0 < len(command.words) <= MAX_WORDS:
+            search = _Search(self._form, self._network, self._tagger, command, self._share, answer_expected)
+            for _ in range(MOST_READINGS):
+                if not search.could_reach(LEAST_RIVAL * max((each.probability for each in readings), default=0)):
                     break
-        return steps, confidence
+                with suppress(ValueError):  # steps that spell no Decision
+                    steps, probability = search.next_reading()
+                    readings.append(Reading(short_form.read(command, steps), probability))
+        return sorted(readings, key=lambda each: -each.probability) or [Reading(UNSURE, 1.0)]
 
-    def _draft(self, command: Command, encoded: Tensor, steps: list[Step]) -> list[tuple[Step, Tensor]]:
+
+class _Search:
+    """Best-first over one command's steps: each reading starts from the likeliest opening that is still untried."""
+
+    def __init__(
+        self, form: ShortForm, network: Network, tagger: Tagger, command: Command, share: float, answer_expected: bool
+    ) -> None:
+        self._form, self._network, self._tagger, self._command, self._share = form, network, tagger, command, share
+        self._answer_expected = answer_expected
+        self._transcript, self._grammar = _Transcript(network), form.matcher(command)
+        self._encoded = tagger.encoder([command])
+        self._prompt = [*form.opening, *command.tokens, *form.separator]
+        self._first_tokens = [form.spell(command, [step])[0] for step in range(FIRST_WORD + len(command.words))]
+        self._openings: list[tuple[float, list[Step]]] = [(-1.0, [])]
+
+    def could_reach(self, probability: float) -> bool:
+        return bool(self._openings) and -self._openings[0][0] >= probability
+
+    def next_reading(self) -> tuple[list[Step], float]:
+        negated, steps = heapq.heappop(self._openings)
+        probability, matcher = -negated, self._grammar.deep_copy()
+        matcher.consume_tokens(self._spell(steps))
+        while END not in steps:
+            draft = self._draft(steps)
+            self._transcript.redraft(self._prompt + self._spell([*steps, *(step for step, _ in draft[:-1])]))
+            for drafted, tagger_odds in draft:
+                shares, (best, *rivals) = (top.tolist() for top in self._odds(steps, tagger_odds, matcher).topk(3))
+                for share, rival in zip(shares[1:], rivals, strict=True):
+                    if share > 0:
+                        heapq.heappush(self._openings, (-probability * share, [*steps, rival]))
+                steps, probability = [*steps, best], probability * shares[0]
+                matcher.consume_tokens(self._spell([best]))
+                if best != drafted:
+                    break
+        return steps, probability
+
+    def _spell(self, steps: list[Step]) -> list[int]:
+        return self._form.spell(self._command, steps)
+
+    def _odds(self, steps: list[Step], tagger_odds: Tensor, matcher: LLMatcher) -> Tensor:
+        """The probability of each next step."""
+        allowed = set(allowed_tokens(matcher))
+        barred = torch.tensor([token not in allowed for token in self._first_tokens]) | (tagger_odds < IMPOSSIBLE / 2)
+        if barred.all():
+            raise ValueError("no step is possible")
+        state = self._transcript.states[len(self._prompt) + len(self._spell(steps)) - 1]
+        logits = self._network.score(state, torch.tensor(self._first_tokens))
+        mixed = self._share * logits + (1 - self._share) * tagger_odds
+        if self._answer_expected and not steps:
+            mixed[[MARKS.index("amend"), MARKS.index("confirm")]] += ANSWER_PRIOR
+        return mixed.masked_fill(barred, -torch.inf).softmax(0)
+
+    def _draft(self, steps: list[Step]) -> list[tuple[Step, Tensor]]:
         """The tagger's own steps from here to the end, each with its log-probabilities."""
         taken, draft = list(steps), []
         while END not in taken:
-            if len(taken) > 2 * len(command.words) + 6:
+            if len(taken) > 2 * len(self._command.words) + 6:
                 raise ValueError("the marks run on without end")
-            odds = self._tagger.odds([command], encoded, [taken])[0, -1]
+            odds = self._tagger.odds([self._command], self._encoded, [taken])[0, -1]
             taken.append(int(odds.argmax()))
             draft.append((taken[-1], odds))
         return draft

@@ -32,13 +32,17 @@ FIRST_WORD = len(MARKS)
 
 _WORD = re.compile(
     r"(?P<quoted>(?<=[\"\u201c])\w[^\s\"\u201d]*(?: +[^\s\"\u201d]+){2,}(?=[\"\u201d](?!\w)))"
+    r"|(?P<symbols>(?<=(?<!\w)[\"\u201c])(?![\s,.])[^\"\u201d]{0,80}[^\w\s\"\u201d'\u2019-]"
+    r"[^\"\u201d]{0,80}(?=[\"\u201d](?!\w))"
+    r"|[^\s\"\u201c]{0,40}[{}<$\\][^\s\"\u201d]{0,80}?(?=[,.!?]?(?:[\s\"\u201d]|$)))"
     r"|(?P<color>#[0-9a-f]{6}\b)"
     r"|(?P<number>(?:(?<![\w)])-)?\d+(?:,000|,\d{3}(?= ?k?m))*(?:\.\d+)?)"
     r"|(?<=\w)['\u2019][^\W\d]+|[^\W\d]+|\S",
     re.IGNORECASE,
 )
-# A longer quotation is read as one name, so that a sign's text cannot pass for a command.
-_STAND_INS = {"quoted": "ashford", "color": "crimson"}
+# A longer quotation is read as one name, so that a sign's text cannot pass for a command. So is `{{7*7}}`, which the
+# model might otherwise cut short.
+_STAND_INS = {"quoted": "ashford", "symbols": "ashford", "color": "crimson"}
 # Digits cost a token each and their value never decides a label, so the model reads each number as one word.
 _NUMBER_STAND_INS = ("ten", "twenty", "thirty", "forty", "fifty", "sixty", "twelve", "fifteen", "eighty", "ninety")
 _MAX_TOKENS_A_WORD = 4

@@ -1,5 +1,5 @@
 """Grounds a Decision in one version of a world: ids and metres, an answer, a question or a refusal."""
 
-from assistant.grounding.command import ground
+from assistant.grounding.choosing import choose
 
-__all__ = ["ground"]
+__all__ = ["choose"]

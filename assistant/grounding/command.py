@@ -9,6 +9,7 @@ from assistant.grounding import dialogue
 from assistant.grounding.scene import HaltError, Scene, refuse
 from assistant.grounding.verbs import carry_out
 from assistant.phrases.quantities import read_count
+from assistant.replies import report
 from assistant.results import Context, Grounded, Memory, Option
 from assistant.view import WorldView
 from world_record.errors import EditError, LimitError
@@ -20,6 +21,7 @@ _OFFER = (
     '"build a bridge here", "paint the tower red" or "how far is the village?"'
 )
 _EXAMPLES = tuple(Option(label=label) for label in ("build a house here", "plant five oaks around me", "what is here?"))
+_YES_OR_NO = Option(label="yes"), Option(label="no")
 
 
 def ground(decision: Decision, context: Context, view: WorldView, memory: Memory | None = None) -> Grounded:
@@ -42,6 +44,15 @@ def ground(decision: Decision, context: Context, view: WorldView, memory: Memory
         case "help":
             return Grounded("answered", _OFFER, options=_EXAMPLES, memory=memory)
     return Grounded("refused", f"I can't do that, so nothing changed. {_OFFER}", options=_EXAMPLES, memory=settled)
+
+
+def put_to_the_designer(grounded: Grounded, view: WorldView, memory: Memory) -> Grounded:
+    """Says what a doubtful reading would do, and waits for a yes."""
+    kept = {"focus": memory.focus, "last_move": memory.last_move, "version": None}
+    waiting = grounded.memory.model_copy(update=kept | {"waiting": "confirmation", "options": _YES_OR_NO})
+    effect = report(view.after(grounded.edits)[1])
+    message = f'I\'m not sure that I understood, so nothing changed yet. My best reading gives: "{effect}" Go ahead?'
+    return Grounded("needs_clarification", message, options=_YES_OR_NO, memory=waiting)
 
 
 def _without_question(memory: Memory) -> Memory:
@@ -88,11 +99,9 @@ def _halted(scene: Scene, halt: HaltError, actions: Sequence[Action]) -> Grounde
 def _finished(scene: Scene, actions: Sequence[Action], next_version: int) -> Grounded:
     changed = len(scene.touched)
     if changed > max(ASK_ABOVE_OBJECTS, scene.confirmed):
-        options = Option(label="yes"), Option(label="no")
-        memory = _waiting(scene, actions, waiting="confirmation", options=options, confirmable=changed)
-        return Grounded(
-            "needs_clarification", f"That would change {changed:,} objects. Go ahead?", options=options, memory=memory
-        )
+        memory = _waiting(scene, actions, waiting="confirmation", options=_YES_OR_NO, confirmable=changed)
+        question = f"That would change {changed:,} objects. Go ahead?"
+        return Grounded("needs_clarification", question, options=_YES_OR_NO, memory=memory)
     memory = Memory(
         actions=tuple(actions),
         context=scene.context,

@@ -5,14 +5,16 @@ A model sees only the sentence. The catalogue knows that "stone" is a look and "
 
 import re
 from collections.abc import Sequence
+from typing import get_args
 
-from assistant.decision import Action, Argument
+from assistant.decision import Action, Argument, Compass
 from assistant.grounding import terrain
 from assistant.phrases.looks import read_cover, read_look
 from assistant.phrases.nouns import Noun, read_noun
 from assistant.phrases.quantities import is_measure, read_sides
 
 _COORDINATE_PAIR = re.compile(r"-?\d+(?:\.\d+)? ?, ?-?\d+(?:\.\d+)?")
+_SHORE = re.compile(r"(?:the )?(\w+?)(?:ern)? (?:shore|bank) of (?P<whole>.+)", re.IGNORECASE)
 
 
 def settled(actions: Sequence[Action]) -> list[Action]:
@@ -51,7 +53,7 @@ def _with_shared_places(actions: Sequence[Action]) -> list[Action]:
 
 
 def _with_fitting_roles(action: Action) -> Action:
-    action = action.with_arguments(stop for each in action.arguments for stop in _stops(each))
+    action = action.with_arguments(part for each in action.arguments for part in _places_in(each))
     match action.verb:
         case "create":
             if len(action.having("thing")) > 1:  # "80 m of road", "a 3x3 grid of pines"
@@ -76,9 +78,14 @@ def _with_fitting_roles(action: Action) -> Action:
     return action
 
 
-def _stops(argument: Argument) -> list[Argument]:
-    """A list of coordinates is one place for each."""
-    pairs = _COORDINATE_PAIR.findall(argument.phrase) if argument.role == "place" else []
+def _places_in(argument: Argument) -> list[Argument]:
+    """A list of coordinates is one place for each, and "the north shore of the lake" a side and a shore."""
+    if argument.role != "place":
+        return [argument]
+    if shore := _SHORE.fullmatch(argument.phrase):
+        sides = [Argument(role="place", choice=way, phrase="") for way in get_args(Compass) if way == shore[1].lower()]
+        return [*sides, Argument(role="place", choice="shore", phrase=shore["whole"])] if sides else [argument]
+    pairs = _COORDINATE_PAIR.findall(argument.phrase)
     return [argument.model_copy(update={"phrase": pair}) for pair in pairs] if len(pairs) > 1 else [argument]
 
 

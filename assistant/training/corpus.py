@@ -10,6 +10,8 @@ from assistant.training.markup import MarkupError, parse_line, read_lines
 SENTENCES = Path(__file__).with_name("sentences")
 HELD_OUT_VOICES = ("qa_tester", "casual_gamer")
 """Never trained on, so that they measure wording that the model has not seen."""
+ASIDES_VOICE = "bystander"
+"""Its remarks ask for nothing, so they can be tacked on to any command."""
 FAMILIAR_FROM = 5
 """How often a word must occur to be no slip itself."""
 OWN_SHARE = 0.3
@@ -26,6 +28,10 @@ def training_lines(own: Sequence[Path] = ()) -> list[str]:
 
 def held_out_lines() -> list[str]:
     return lines_of([SENTENCES / f"{voice}.txt" for voice in HELD_OUT_VOICES])
+
+
+def asides() -> list[str]:
+    return [parse_line(line).text for line in read_lines(SENTENCES / f"{ASIDES_VOICE}.txt")]
 
 
 def lines_of(paths: Sequence[Path]) -> list[str]:

@@ -11,6 +11,7 @@ from safetensors.torch import load_file, save_file
 
 from assistant.embedded import short_form
 from assistant.embedded.short_form import ShortForm
+from assistant.training.corpus import asides
 from assistant.training.learners import Learner, Lesson
 from assistant.training.markup import MarkupError, parse_line
 from assistant.training.variation import vary
@@ -75,9 +76,10 @@ def _draw(lines: Sequence[str], last_losses: dict[str, float], random: Random) -
 
 
 def _lessons(form: ShortForm, drawn: Iterator[str], lines: Sequence[str], random: Random) -> Iterator[Lesson]:
+    remarks = asides()
     for line in drawn:
         try:
-            example = parse_line(vary(line, lines, random))
+            example = parse_line(vary(line, lines, remarks, random))
             command = form.split(example.text)
             yield Lesson(line, command, short_form.write(command, example.decision))
         except (ValueError, MarkupError):

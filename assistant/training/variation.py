@@ -9,6 +9,7 @@ from world_record.catalogue import KINDS, MATERIALS
 SWAP_SHARE = 0.3
 TYPO_SHARE = 0.06
 JOIN_SHARE = 0.15
+ASIDE_SHARE = 0.08
 UNPUNCTUATED_SHARE = 0.15
 
 _COLORS = (
@@ -27,6 +28,7 @@ _COLORS = (
     "crimson",
 )
 _JOINS = (" and ", ", then ", " and then ", ". ", "; ", ", and also ")
+_ASIDE_JOINS = (", ", ". ", " - ")
 _LONG_PHRASE = re.compile(r"(?<=\[)([\w.]+ \S+ )([^\]]+)(?=\])")
 _JOINABLE = re.compile(
     r"\{(?!negated|chat|help|unsupported|vague|amend|again|confirm|undo|redo|imagine)\w+\}[^?]{,80}$"
@@ -46,11 +48,14 @@ def _interchangeable() -> dict[str, Sequence[str]]:
 _SWAPS = _interchangeable()
 
 
-def vary(line: str, others: Sequence[str], random: Random) -> str:
+def vary(line: str, others: Sequence[str], asides: Sequence[str], random: Random) -> str:
     if random.random() < JOIN_SHARE:
         second = random.choice(others)
         if _JOINABLE.match(line) and _JOINABLE.match(second):
             line = line.rstrip(".!?") + random.choice(_JOINS) + second
+    elif random.random() < ASIDE_SHARE and _JOINABLE.match(line):
+        parts = [line.rstrip(".!?"), random.choice(asides)]
+        line = random.choice(_ASIDE_JOINS).join(parts if random.random() < 0.7 else reversed(parts))
     if random.random() < SWAP_SHARE:
         line = _LONG_PHRASE.sub(lambda phrase: phrase[1] + _swap_words(phrase[2], random), line)
     if random.random() < TYPO_SHARE:

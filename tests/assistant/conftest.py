@@ -1,5 +1,6 @@
 import pytest
 
+from assistant.decision import Reading
 from assistant.gateway import Gateway
 from assistant.training.markup import parse_line
 
@@ -55,10 +56,12 @@ def valley(meadow):
 @pytest.fixture
 def designer(valley, monkeypatch):
     """A designer who writes marked-up sentences, so that a test is of grounding alone."""
-    real = Gateway.decide
+    real = Gateway.read
     monkeypatch.setattr(
         Gateway,
-        "decide",
-        lambda self, text, memory=None: parse_line(text).decision if "{" in text else real(self, text, memory),
+        "read",
+        lambda self, text, memory=None: (
+            [Reading(parse_line(text).decision)] if "{" in text else real(self, text, memory)
+        ),
     )
     return valley

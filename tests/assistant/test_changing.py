@@ -49,7 +49,11 @@ def test_a_doubtful_reference_removes_nothing(designer, reference):
         ("{turn}turn [target the well] [amount 45 degrees] left{spin.left}", "well", {"heading": 315}),
         ("{turn}face [target the well] toward [facing.toward me]", "well", {"heading": 180}),
         ("{tag}tag [target the well] as [name quest]", "well", {"tags": ["quest"]}),
-        ("{change}set [target the bear] [property health] to [value 250]", "bear", {"health": 250}),
+        (
+            "{change}set [target the bear] [property health] to [value 250]",
+            "bear",
+            {"health": 250, "faction": "monsters", "inventory": []},
+        ),
     ],
 )
 def test_a_change_sets_what_was_asked_and_no_more(designer, text, key, attributes):

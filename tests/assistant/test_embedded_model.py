@@ -119,4 +119,4 @@ def test_a_team_tunes_on_its_own_phrasing_and_scores_it(tmp_path):
     assert (trained.exit_code, scored.exit_code) == (0, 0), trained.output + scored.output
     assert scored.stdout.splitlines()[-1].split()[:3] == ["all", "2", "100%"]
     text = "yeet the barn"
-    assert Reader(out).read(text).confidence != Reader().read(text).confidence
+    assert Reader(out).read(text)[0].probability != Reader().read(text)[0].probability
