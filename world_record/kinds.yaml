@@ -98,7 +98,7 @@ mountain: {family: area, look: {shape: ground, color: "#96948c"},
   radius: 250, height: 140, solid: false, words: [peak, mount, volcano, summit]}
 pit: {family: area, look: {shape: ground, color: "#8a6d4b"},
   radius: 4, depth: 3, solid: false,
-  words: [hole, ditch, trench, hollow, {crater: {radius: 15, depth: 6}}, {quarry: {radius: 25, depth: 10}}, sinkhole]}
+  words: [hole, pit trap, pitfall, ditch, trench, hollow, {crater: {radius: 15, depth: 6}}, {quarry: {radius: 25, depth: 10}}, sinkhole]}
 
 # Creatures. Unless it says otherwise, one walks at 2.1 m/s and its blow takes 5 of another's 100 health points.
 villager: {family: creature, look: {shape: person, color: "#3f6fb5"},

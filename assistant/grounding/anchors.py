@@ -10,6 +10,7 @@ from assistant.grounding.points import is_designer, read_point
 from assistant.grounding.references import resolve_place
 from assistant.grounding.scene import HaltError, Scene
 from assistant.grounding.water import nearest_water
+from assistant.phrases.nouns import read_noun
 from world_record.features import WorldObject
 from world_record.geometry import Point, heading_to, step
 
@@ -21,7 +22,8 @@ _THAT_SPOT = re.compile(
     r"^(there|it|its|their|them)$|\b(its|their|same|that) (old )?(place|spot|shore)|^where (it|they|the)"
 )
 _PART = re.compile(
-    r"(?:the )?(?:(?P<way>\w+?)(?:ern)? )?(?P<part>end|middle|centre|center|edge|side|corner)(?: of (?P<whole>.+))?",
+    r"(?:the |its )?(?:(?P<way>(?!this|that)\w+?)(?:ern)? )?"
+    r"(?P<part>end|middle|centre|center|heart|edge|side|corner|base|foot|door|doorstep|entrance)(?: of (?P<whole>.+))?",
     re.IGNORECASE,
 )
 
@@ -71,7 +73,7 @@ def anchor_of(scene: Scene, action: Action, place: Argument, subject: Point | No
 
 def part_of(scene: Scene, whole: Anchor, part: str, way: str) -> Anchor:
     """ "The east end of the road", "the middle of the field"."""
-    if part in ("middle", "centre", "center"):
+    if part in ("middle", "centre", "center", "heart"):
         return Anchor(whole.at) if whole.line else whole
     heading = heading_of(way, scene.heading)
     if heading is None:
@@ -87,4 +89,10 @@ def _unlisted(scene: Scene, said: str) -> Point | None:
         return nearest_water(scene, scene.pointer, SEA_SEARCH_M, sea=True)
     if _WATERSIDE.search(said):
         return nearest_water(scene, scene.pointer, WATER_SEARCH_M)
-    return scene.here() if said in ("this", "that", "the middle", "the centre", "the center") else None
+    noun = read_noun(said)
+    is_ground = (noun.pointing and not (noun.kinds or noun.part_of)) or said in (
+        "the middle",
+        "the centre",
+        "the center",
+    )
+    return scene.here() if is_ground else None

@@ -15,7 +15,7 @@ from world_record.edits import edit_json
 MISFIT_ODDS = 0.1
 """What is left of a reading's probability if it names what is not there, or lacks what its verb needs."""
 UNUSED_DETAIL_ODDS = 0.3
-"""And for each number, colour or material of the command that it leaves out."""
+"""And for each detail of the command that it leaves out."""
 SURE_SHARE = 0.5
 SURE_SHARE_TO_REMOVE = 0.65
 """The share of all readings' weight that must agree on a change before it is made unasked."""
@@ -62,9 +62,10 @@ def _weight(candidates: Sequence[Candidate]) -> float:
 
 
 def _weighed(text: str, reading: Reading, context: Context, view: WorldView, memory: Memory) -> Candidate:
-    decision = with_antecedents(text, reading.decision, view)
+    names = {item.name for item in view.stored(named=True) if item.name}
+    decision = with_antecedents(text, reading.decision, names)
     grounded = ground(decision, context, view, memory)
-    weight = reading.probability * UNUSED_DETAIL_ODDS ** unused_details(text, decision)
+    weight = reading.probability * UNUSED_DETAIL_ODDS ** unused_details(text, decision, names)
     return Candidate(decision, grounded, weight * (MISFIT_ODDS if _is_misfit(decision, grounded) else 1))
 
 

@@ -111,6 +111,8 @@ def _fitted(kind: Kind, site: Site) -> float:
 
 def _create_line(scene: Scene, action: Action, noun: Noun, kind: Kind) -> None:
     attributes = attributes_of(action.without("radius"), noun, kind)
+    if noun.phrase.lower() in ("wall", "fence") and action.choice("place") == "in":  # a verb: "wall in the village"
+        action = action.recast("place", "place", "around")
     if noun.word in _ENCLOSURES or (action.choice("layout") or noun.layout) == "ring":
         action = _enclosing(action)
     width_m = attributes.get("width", kind.width)

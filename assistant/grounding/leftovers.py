@@ -1,11 +1,12 @@
 """What the words that a reading leaves out still say about it."""
 
 import re
+from collections.abc import Collection
+from typing import get_args
 
-from assistant.decision import Act, Action, Argument, Decision
+from assistant.decision import Act, Action, Argument, Compass, Decision, Extreme
 from assistant.phrases.looks import read_look
 from assistant.phrases.nouns import read_noun
-from assistant.view import WorldView
 
 _POINTS_BACK = re.compile(r"it|its|them|their|him|his|her|the (?:whole|damn|entire) (?:thing|lot)", re.IGNORECASE)
 _DEFINITE = re.compile(r"\b(?:the|that|this|those|these)(?= (\w+)(?: (\w+))?(?: (\w+))?)", re.IGNORECASE)
@@ -16,16 +17,31 @@ def _actions(decision: Decision) -> list[Action]:
     return decision.meaning.actions if isinstance(decision.meaning, Act) else []
 
 
-def unused_details(text: str, decision: Decision) -> int:
-    """How many numbers, colours and materials no phrase holds."""
-    used = {
-        word for action in _actions(decision) for each in action.arguments for word in re.findall(r"\w+", each.phrase)
-    }
-    unused = [word for word in re.findall(r"\w+", text) if word not in used] if _actions(decision) else []
-    return min(_MOST_DETAILS, sum(word[0].isdecimal() or bool(read_look(word)) for word in unused))
+def unused_details(text: str, decision: Decision, names: Collection[str]) -> int:
+    """How many numbers, looks, directions, superlatives and names of things the Decision leaves out."""
+    if not (actions := _actions(decision)):
+        return 0
+    arguments, unused = [each for action in actions for each in action.arguments], text
+    for each in arguments:
+        unused = re.sub(rf"(?<!\w){re.escape(each.phrase)}(?!\w)", ",", unused, count=1) if each.phrase else unused
+    choices = " ".join(each.choice for each in arguments)
+    picks = any(each.role == "which" for each in arguments)
+    count = sum(
+        word[0].isdecimal()
+        or bool(read_look(word))
+        or (word in get_args(Compass) and word not in choices)
+        or (word in get_args(Extreme) and not picks)
+        for word in re.findall(r"\w+", unused.lower())
+    )
+    return min(_MOST_DETAILS, count + len(_names_in(unused, names)))
 
 
-def with_antecedents(text: str, decision: Decision, view: WorldView) -> Decision:
+def _names_in(words: str, names: Collection[str]) -> list[re.Match[str]]:
+    held = (name for name in names if name.lower() in words.lower())
+    return [match for name in held if (match := re.search(rf"\b{re.escape(name)}\b", words, re.IGNORECASE))]
+
+
+def with_antecedents(text: str, decision: Decision, names: Collection[str]) -> Decision:
     """In "the mill is in the way, move it", "it" is the mill, whatever the conversation spoke of before."""
     actions = _actions(decision)
     pronoun = (
@@ -36,7 +52,7 @@ def with_antecedents(text: str, decision: Decision, view: WorldView) -> Decision
     before = re.split(rf"\b{re.escape(pronoun.phrase)}\b(?!')", text)[0]
     for each in actions[0].arguments:
         before = before.replace(each.phrase, ",") if each.phrase and each is not pronoun else before
-    if not (antecedent := _first_thing_in(before, view)):
+    if not (antecedent := _first_thing_in(before, names)):
         return decision
     meant = pronoun.model_copy(update={"phrase": antecedent})
     first = actions[0].with_arguments(meant if each is pronoun else each for each in actions[0].arguments)
@@ -47,12 +63,11 @@ def _is_pronoun(argument: Argument) -> bool:
     return bool(_POINTS_BACK.fullmatch(argument.phrase))
 
 
-def _first_thing_in(words: str, view: WorldView) -> str | None:
+def _first_thing_in(words: str, names: Collection[str]) -> str | None:
     """The name or the definite noun phrase that comes first."""
     if len(words.split()) < 2:
         return None
-    names = (re.search(rf"\b{re.escape(item.name or '')}\b", words, re.IGNORECASE) for item in view.stored(named=True))
-    found = [(match.start(), match[0]) for match in names if match]
+    found = [(match.start(), match[0]) for match in _names_in(words, names)]
     for match in _DEFINITE.finditer(words):
         runs = (words[match.start() : match.end(index)] for index in (3, 2, 1) if match[index])
         for run in runs:

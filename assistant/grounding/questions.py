@@ -152,13 +152,16 @@ def _description(scene: Scene, action: Action, item: WorldObject) -> str:
     if item.kind in ("bridge", "dock") and (spanned := nearest_spanned(scene, item.at, 0)):
         traits.append(f"it is over {'the water of ' if spanned.kind != 'pit' else ''}{wording.the(spanned)}")
     what = f"{item.name} is {wording.a(wording.sort_of(item))}" if item.name else f"{wording.the(item)} is"
-    return sentence("; ".join([f"{what} at {position(item.at)}, {wording.listed(measures)}", *traits]))
+    way = wording.bearing(scene.designer, nearest_point(item, scene.designer))
+    return sentence("; ".join([f"{what} at {position(item.at)}, {wording.listed(measures)}", *traits, f"{way} of you"]))
 
 
 def _ends(scene: Scene, action: Action) -> tuple[Anchor, Anchor]:
     said = sorted(
         (each for each in action.having("target", "place") if each.phrase), key=lambda each: each.choice == "to"
     )
+    if len(said) > 2:  # the "it" of "how far is it" is nothing
+        said = [each for each in said if each.phrase.lower() != "it"]
     anchors = [anchor_of(scene, action, each) for each in said]
     if len(anchors) == 1 and len(anchors[0].items) == 2:
         first, second = anchors[0].items

@@ -11,7 +11,7 @@ from assistant.decision import Action, Argument, Compass
 from assistant.grounding import terrain
 from assistant.phrases.looks import read_cover, read_look
 from assistant.phrases.nouns import Noun, read_noun
-from assistant.phrases.quantities import is_measure, read_sides
+from assistant.phrases.quantities import is_measure, read_resize, read_sides
 
 _COORDINATE_PAIR = re.compile(r"-?\d+(?:\.\d+)? ?, ?-?\d+(?:\.\d+)?")
 _SHORE = re.compile(r"(?:the )?(\w+?)(?:ern)? (?:shore|bank) of (?P<whole>.+)", re.IGNORECASE)
@@ -66,6 +66,9 @@ def _with_fitting_roles(action: Action) -> Action:
                 action = action.recast("value", "look")
             for measure in [target for target in action.having("target") if is_measure(target.phrase)]:
                 action = action.recast(measure, "amount")
+            factor = read_resize(action.phrase("amount"), grow=True).factor
+            if factor in (0.5, 2, 3) and not action.first("compare", "property", "facing", "spin"):  # "halve it"
+                action = action.plus("compare", choice="bigger" if factor > 1 else "smaller")
             look = action.first("look")
             if look and not action.first("target") and len(action.arguments) > 1 and not read_look(look.phrase):
                 action = action.recast(look, "target")  # a name that sounds like a timber
@@ -73,6 +76,8 @@ def _with_fitting_roles(action: Action) -> Action:
             action = action.recast("count", "distance")
         case "tally" if action.choice("which", "place") == "around" and action.phrase("which", "place") == "here":
             action = action if action.first("radius") else action.without("which", "place")  # hereabouts
+        case "level" | "reroll" if not action.first("target", "place"):
+            action = action.recast("thing", "target")
         case "raise" | "lower" if (thing := action.first("thing")) and not action.first("target"):
             action = action if read_noun(thing.phrase).indefinite else action.recast(thing, "target")
     return action

@@ -14,7 +14,7 @@ from assistant.grounding.references import targets
 from assistant.grounding.scene import HaltError, Scene, ask
 from assistant.phrases.looks import read_cover
 from assistant.phrases.nouns import SIZE_WORDS, read_noun
-from assistant.phrases.quantities import read_distance, read_length, read_sides
+from assistant.phrases.quantities import is_negative, read_distance, read_length, read_sides
 from assistant.results import Option
 from world_record.catalogue import KINDS, Biome
 from world_record.edits import GroundEdit, LevelGround, PaintGround, RaiseGround, Remove
@@ -59,8 +59,9 @@ def _with_places(action: Action) -> Action:
         target for target in action.having("target") if is_ground(target.phrase) and not _REGION.search(target.phrase)
     ]
     kept = action.without(*mere).recast("target", "place", "at")
+    unplaced = mere or not kept.first("place")
     return kept.with_arguments(
-        each.model_copy(update={"role": "place"}) if mere and each.role == "which" and each.phrase else each
+        each.model_copy(update={"role": "place"}) if unplaced and each.role == "which" and each.phrase else each
         for each in kept.arguments
     )
 
@@ -126,7 +127,7 @@ def lift(scene: Scene, action: Action) -> None:
         compared = action if action.first("height") else action.plus("compare", choice="taller" if up else "shorter")
         altering.change(scene, compared.with_verb("change"))
         return
-    brush, sign = _brush(scene, action), 1 if up else -1
+    brush, sign = _brush(scene, action), 1 if up and not is_negative(action.phrase("amount")) else -1
     rise_m = sign * read_distance(action.phrase("amount", "depth"), USUAL_RISE_M)
     if (goal_m := read_length(action.phrase("height"))) is not None:  # up to that height, if it lies that way
         to_goal_m = goal_m - _heights(scene, brush.dabs[:1])[0]
@@ -136,6 +137,8 @@ def lift(scene: Scene, action: Action) -> None:
 
 def level(scene: Scene, action: Action) -> None:
     brush, height_m = _brush(scene, action), read_length(action.phrase("height", "amount"))
+    if height_m and is_negative(action.phrase("height", "amount")):
+        height_m = -height_m
     mound, sounded = brush.site.anchor.item, brush.dabs
     if mound and mound.kind in ("hill", "mountain", "pit") and brush.site.relation in ("at", "in") and height_m is None:
         if mound.rank and mound.origin is None:

@@ -9,10 +9,10 @@ from assistant.grounding.anchors import anchor_of
 from assistant.grounding.mentions import Mention
 from assistant.grounding.outlines import heading_of
 from assistant.grounding.references import resolve_place
-from assistant.grounding.scene import Scene, ask
+from assistant.grounding.scene import Scene, ask, refuse
 from assistant.phrases.looks import read_look
 from assistant.phrases.nouns import SIZE_WORDS, Noun
-from assistant.phrases.quantities import read_length, read_sides
+from assistant.phrases.quantities import is_negative, read_length, read_sides
 from world_record.catalogue import KINDS, Kind
 from world_record.features import WorldObject
 from world_record.geometry import Point, heading_to, path_length
@@ -102,6 +102,8 @@ def measures_of(action: Action, noun: Noun | None, kind_name: str, now: dict[str
     scales, sides = dict(noun.scales if noun else {}), noun.sides if noun else []
     said = dict(noun.measures if noun else {})
     for argument in action.having(*get_args(Dimension)):
+        if is_negative(argument.phrase):
+            raise refuse(f"A {argument.role} can't be negative, so nothing changed.")
         if argument.role == "size" and len(read_sides(argument.phrase)) > 1:
             sides = read_sides(argument.phrase)
         elif "%" in argument.phrase:

@@ -66,6 +66,7 @@ _GROUP_WORDS = {
     "enemy": "monster", "mob": "creature", "beast": "animal", "wildlife": "animal", "vegetation": "plant",
     "foliage": "plant", "structure": "building", "character": "person",
 }  # fmt: skip
+_COLLECTIVES = {"flock": "sheep", "herd": "cattle", "pack": "wolves", "squad": "guards"}
 _EVERY = {"all", "every", "each", "any", "everything", "everyone", "everybody"}
 _POINTING = {"this", "that", "these", "those", "selected", "selection", "highlighted"}
 _INDEFINITE = {"a", "an", "another", "some"}
@@ -140,6 +141,7 @@ def _lexicon() -> dict[str, list[str]]:
 def read_noun(phrase: str) -> Noun:
     noun = Noun(phrase)
     text = with_digits(re.sub(r"(?i)\bone$", "thing", phrase))  # this "one" is no number
+    text = re.sub(r"^((?:the|that|this)(?: whole| entire)?) (\w+)$", _in_members, text)
     text = _take_measures(noun, _AFTER_THE_NOUN.sub("", text))
     words = _take_container(noun, re.findall(r"#?\w+", text.replace("_", " ")))
     look, words = take_look(_take_head(noun, words))
@@ -149,6 +151,11 @@ def read_noun(phrase: str) -> Noun:
     if noun.word in _UNCHANGED_IN_PLURAL and noun.count is None and not noun.every:
         noun.plural &= not (noun.extreme or noun.ordinal is not None or {"this", "that"} & set(words))
     return noun
+
+
+def _in_members(match: re.Match[str]) -> str:
+    """ "The flock" is the sheep."""
+    return f"all the {_COLLECTIVES[match[2]]}" if match[2] in _COLLECTIVES else match[0]
 
 
 def _take_container(noun: Noun, words: list[str]) -> list[str]:
@@ -274,3 +281,4 @@ def _take_word(noun: Noun, word: str) -> None:
         noun.scales[dimension] = factor
     elif not _is_grammar(word):
         noun.unknown.append(word)
+        noun.plural |= noun.pointing and not noun.kinds and word.endswith("s")  # "the selected units"

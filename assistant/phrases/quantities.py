@@ -123,6 +123,10 @@ def read_length(phrase: str | None) -> float | None:
     return sum(with_units) if with_units else float(measures[0][0]) if measures else None
 
 
+def is_negative(phrase: str | None) -> bool:
+    return bool(re.match(r"[-\u2212]\d|(minus|negative) ", (phrase or "").lower()))
+
+
 def _unit_m(unit: str) -> float:
     return _UNITS_M.get(unit) or _UNITS_M.get(unit[:-1], 1)
 
