@@ -1,5 +1,6 @@
 """Creatures as viewers are sent them. However many look, each is described once for each change."""
 
+from operator import attrgetter
 from typing import Any
 
 from logic_engine.world.schema import Field
@@ -10,6 +11,7 @@ from worldwright.simulation.creature import Creature
 from worldwright.simulation.frame import Frame
 
 CREATURES_KEPT = 50_000
+_shown_parts = attrgetter("at", "heading", "health", "task.status", "task.reason")
 _SHOWN_FIELDS = set(CreatureRecord.model_fields)
 
 
@@ -46,7 +48,7 @@ def _looks_the_same(before: Creature, now: Creature) -> bool:
     return (
         before.item is now.item
         and before.fields[Field.MODE] == now.fields[Field.MODE]
-        and now._replace(fields=before.fields) == before
+        and _shown_parts(before) == _shown_parts(now)
     )
 
 

@@ -19,17 +19,17 @@ def without_nulls(value: Any) -> Any:
 def difference(old: Any, new: Any) -> Any:
     if not (isinstance(old, dict) and isinstance(new, dict)):
         return new
-    changed = {name: difference(old.get(name), part) for name, part in new.items() if _differs(old.get(name), part)}
-    return changed | dict.fromkeys(old.keys() - new.keys())
-
-
-def _differs(old: Any, new: Any) -> bool:
-    """Stricter than `!=`, for which an attribute that went from 1 to true has not changed."""
-    if old is new:
-        return False
-    if isinstance(old, dict) and isinstance(new, dict):
-        return bool(difference(old, new))
-    return bool(old != new) or isinstance(old, bool) != isinstance(new, bool)
+    patch = dict.fromkeys(old.keys() - new.keys())
+    for name, part in new.items():
+        before = old.get(name)
+        if before is part:
+            continue
+        if isinstance(before, dict) and isinstance(part, dict):
+            if inner := difference(before, part):
+                patch[name] = inner
+        elif before != part or isinstance(before, bool) != isinstance(part, bool):  # to Python, 1 equals true
+            patch[name] = part
+    return patch
 
 
 def merged(old: Any, patch: Any) -> Any:

@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
+from logic_engine.world import Field
 from world_record.geometry import TILE_M, Box, Cell
 from worldwright.simulation.creature import Creature
 from worldwright.simulation.habitat import Habitat
 
 BLOCK_M = 8
+_FACTION = int(Field.FACTION)
 _BLOCKS_A_TILE = TILE_M // BLOCK_M
 
 
@@ -60,6 +62,12 @@ class Crowd:
             for body in self._block(block)
             if abs(body.cell[0] - x) <= reach and abs(body.cell[1] - y) <= reach
         ]
+
+    def strangers_near(self, creature: Creature, reach: int) -> list[Creature]:
+        """The living of other factions, up to `reach` cells off along either axis."""
+        faction, box = creature.fields[_FACTION], Box.around(creature.cell, reach)
+        bodies = (self._block(block) for block in box.cells(BLOCK_M))
+        return [body for some in bodies for body in some if body.fields[_FACTION] != faction and box.holds(body.cell)]
 
     def beside(self, cells: Iterable[Cell]) -> Iterator[Creature]:
         """The living in the blocks that come within half a block of any of the cells."""

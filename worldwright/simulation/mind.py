@@ -73,7 +73,7 @@ class Mind:
     def enemy_near(self, centre: Point, reach_m: int) -> Creature | None:
         """The nearest of those round the centre that it can get at, and that can get at it."""
         me, faction = self.creature, self.creature.faction
-        bodies = self.around.crowd.near(me.cell, reach_m + LOOK_M // 4)
+        bodies = self.around.crowd.strangers_near(me, reach_m + LOOK_M // 4)
         enemies = [
             body for body in bodies if are_enemies(faction, body.faction) and math.dist(body.at, centre) <= reach_m
         ]
