@@ -7,10 +7,10 @@ from itertools import pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
-from numba import njit
 
 from compiler.points import Indexes, Points
 from compiler.traits import heading_of, is_round
+from planner.kernels import kernel
 from planner.noise import Floats, Mask
 from world_record.features import WorldObject
 from world_record.geometry import Box, Point
@@ -138,7 +138,7 @@ def _footprint(item: WorldObject, least_half_m: float) -> tuple[float, ...]:
     return x - dx, y - dy, half_m, 0, x + dx, y + dy, half_m, 0, True
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _nearest(xs: Floats, ys: Floats, table: Floats, margin_m: float) -> tuple[Floats, Floats, Floats]:
     """For points in order of y, so that each bar scans only its own band of them."""
     gaps, halves, heights = np.full(xs.size, np.inf), np.zeros(xs.size), np.zeros(xs.size)

@@ -25,6 +25,7 @@ BANK_TREES_M = 14
 LEAST_TREE_COVER = 0.004
 FARMLAND, GRASSLAND = BIOME_CODES["farmland"], BIOME_CODES["grassland"]
 WOODED_BIOMES = [BIOME_CODES[biome] for biome in ("forest", "jungle")]
+WILD_WOODS = [BIOME_CODES[biome] for biome in ("jungle", "taiga", "savanna", "swamp")]
 
 
 def cover_areas(ground: Surface, areas: Sequence[WorldObject]) -> None:
@@ -59,7 +60,9 @@ def surface_roads(ground: Surface, roads: Bars) -> None:
 def _plant(ground: Surface, forest: WorldObject) -> Indexes:
     inside, radius_m = Blob.of(forest).near(ground.points), radius_of(forest)
     _unsow(ground, inside.points)
-    ground.biome[inside.points] = GRASSLAND if is_park(forest) else BIOME_CODES["forest"]
+    # A wild wood only names the heart of what grew there.
+    stays = np.isin(ground.biome[inside.points], WILD_WOODS if forest.attributes.get("wild") is True else [])
+    ground.biome[inside.points[~stays]] = GRASSLAND if is_park(forest) else BIOME_CODES["forest"]
     canopy: Floats = 0.55 + 0.45 * ramp(inside.gap_m, 0, -min(16, radius_m / 5))
     if radius_m >= CLEARINGS_FROM_M:
         xs, ys = ground.points.xs[inside.points] - forest.at[0], ground.points.ys[inside.points] - forest.at[1]

@@ -7,10 +7,10 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from propcache.api import cached_property
 
 from compiler.points import Codes, Indexes, Points
+from planner.kernels import kernel
 from planner.noise import Floats
 from planner.planner import Planner
 from world_record.geometry import Box
@@ -63,7 +63,7 @@ class Relief:
         return Natural(land.height_m.copy(), land.tree_cover.copy(), land.moisture, land.biome.copy())
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _between_nodes(
     nodes: Floats, biomes: Codes, first: Indexes, to_east: int, to_north: int, east: Floats, north: Floats
 ) -> tuple[Floats, Codes]:

@@ -97,7 +97,7 @@ class Countryside:
             merit = room_m / 40 + whim(self._ground, self._seed, "wood")
             if at := self._ground.best(merit, room_m >= WOOD_RADII_M[0]):
                 trees = native_trees(self._biome[self._ground.index_of(at)])
-                self._place("forest", at, self._name("forest", at), self._at(room_m, at), **trees)
+                self._place("forest", at, self._name("forest", at), self._at(room_m, at), wild=True, **trees)
 
     def pond(self, near: Point | None) -> None:
         radius_m = between(14, 26, self._seed, "pond")

@@ -3,8 +3,9 @@
 import math
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from planner.kernels import kernel
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
@@ -42,13 +43,13 @@ def ramp(values: Floats, start: float, end: float) -> Floats:
     return np.asarray(share * share * (3 - 2 * share))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _slope(corner: np.uint64, dx: float, dy: float) -> float:
     index = ((corner ^ (corner >> np.uint64(32))) * _MIXER) >> np.uint64(60)
     return float(_GRADIENTS[index, 0] * dx + _GRADIENTS[index, 1] * dy)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _octaves(
     seed: np.uint64, xs: Floats, ys: Floats, wavelength_m: float, octaves: int, gain: float, ridged: bool
 ) -> Floats:

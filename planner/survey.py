@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from numba import njit
 from scipy import ndimage
 
 from planner.country import Country
+from planner.kernels import kernel
 from planner.noise import Floats, Mask
 from world_record.features import WorldObject
 from world_record.geometry import REGION_M, Box, Cell, Point
@@ -23,7 +23,7 @@ DRY_M = 0.7
 PASSABLE_SLOPE = 0.3
 BUILDABLE_SLOPE = 0.14
 WATERSIDE_M = 8
-"""Nothing is built this near to a river or a lake."""
+"""Nothing is built this near to any water."""
 BORDER_BERTH_M = 64
 """A settlement's rim keeps this far inside its region, which leaves roads room to come round it."""
 HAMLET_M = 35
@@ -96,11 +96,11 @@ def _survey(country: Country, region: Cell) -> Survey:
 
     land = (height_m > DRY_M) & (lake_gap_m > WATERSIDE_M)
     buildable = land & (slope < BUILDABLE_SLOPE)
-    room_m = np.minimum(gap_to_mask(~buildable), river_gap_m - WATERSIDE_M)
+    sea_gap_m = np.minimum(gap_to_mask(height_m < 0), FAR_M)
+    room_m = np.minimum(gap_to_mask(~buildable), np.minimum(river_gap_m, sea_gap_m) - WATERSIDE_M)
     room_m = np.minimum(room_m, BORDER_GAP_M - BORDER_BERTH_M)
     heartland = _largest_part(land & (slope < PASSABLE_SLOPE), room_m >= HAMLET_M)
     mainland = _largest_part(land, heartland if heartland.any() else land)
-    sea_gap_m = np.minimum(gap_to_mask(height_m < 0), FAR_M)
     return Survey(
         region, xs, ys, height_m, slope, river_gap_m, lake_gap_m, sea_gap_m, room_m, heartland, mainland, waters
     )
@@ -133,7 +133,7 @@ def _gap_m(box: Box, centres: Floats, radii_m: Floats) -> Floats:
     return gaps_m
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _to_discs(centres: Floats, radii_m: Floats) -> Floats:
     """From each sample to the nearest disc, up to FAR_M. Places are measured from the region's corner."""
     gaps_m = np.zeros((SIDE, SIDE)) + FAR_M

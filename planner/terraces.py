@@ -4,8 +4,8 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from planner.kernels import kernel
 from planner.noise import Floats, ramp
 
 SHORTEST_SIDE_M = 110.0
@@ -61,7 +61,7 @@ def _estuary_m(floor_m: Floats, seabed_m: Floats, fray: Floats) -> Floats:
     return np.asarray(uneven_m + np.minimum(seabed_m - uneven_m, 0) * ramp(floor_m, 0, -3))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _nearest_floors(
     rows: Floats, xs: Floats, ys: Floats, height_m: Floats, box: tuple[float, float, float, float]
 ) -> tuple[Floats, Floats, Floats]:

@@ -31,6 +31,8 @@ HOUSES_M = 6_000
 PLANS_M = 17_000
 TREE_PIXEL_M = 3.0
 """On a coarser map a crown would be a speck."""
+BROOK_PIXELS = 0.14
+"""A planned river narrower than this is left out, or a map of a whole country would be blue with them."""
 FINEST_GROUND = 1024
 """Pixels a side; the ground of a larger map is enlarged from this."""
 HAND_MADE_PIXELS = 3
@@ -56,7 +58,7 @@ def map_image(sources: Sources, frame: Frame, *, labels: bool = False, living: L
     box = frame.box.grown(OVERHANG_M + min(PADDING * ground_frame.pixel_m, 2 * OVERHANG_M))
     scene = Scene.of(sources, box, creatures=True, planned=None if frame.span_m <= PLANS_M else ["river", "lake"])
     has_houses, has_trees = frame.span_m <= HOUSES_M, frame.span_m <= TREES_M and frame.pixel_m <= TREE_PIXEL_M
-    things = scene.things if has_houses else scene.outline
+    things = scene.things if has_houses else [item for item in scene.outline if not _is_a_brook(item, frame)]
     terrain = scene.terrain if has_houses else scene.terrain_of(things)
     canvas = Canvas(paint_ground(terrain, ground_frame, canopy=not has_trees), frame)
     if frame.pixel_m <= WIDEST_CREATURE_PIXEL_M:
@@ -69,6 +71,10 @@ def map_image(sources: Sources, frame: Frame, *, labels: bool = False, living: L
     if labels:
         draw_labels(image, frame, things)
     return image
+
+
+def _is_a_brook(item: WorldObject, frame: Frame) -> bool:
+    return item.kind == "river" and item.origin is not None and item.size("width") < BROOK_PIXELS * frame.pixel_m
 
 
 def _shape(item: WorldObject) -> str:

@@ -132,3 +132,10 @@ def test_an_id_that_names_nothing_is_not_found(studio, object_id):
 def test_points_all_over_the_world_are_refused_before_anything_is_planned(studio):
     with pytest.raises(LimitError, match="2,000 regions"):
         studio.create("country", seed=3).ground([(x * 5000.0 - 5e6, 0.0) for x in range(2000)])
+
+
+def test_a_named_wood_in_the_jungle_is_jungle_too(studio):
+    world = studio.create("Isles", seed=7, brief={"climate": "hot", "relief": "islands"})
+    woods = world.land().landmarks(Box.around((0, 0), 700), ["forest"])
+
+    assert "jungle" in {spot.biome for spot in world.ground([wood.at for wood in woods])}
