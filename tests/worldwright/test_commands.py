@@ -4,9 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-import assistant.grounding
 import worldwright
 from assistant.errors import ModelError
+from assistant.grounding import choosing
 from world_record.errors import ConflictError, KeyReuseError
 
 HERE = (30, 10)
@@ -88,14 +88,14 @@ def test_a_preview_is_of_the_world_as_it_is_once_the_model_has_answered(meadow, 
 
 def test_a_command_overtaken_just_before_its_commit_is_grounded_again(meadow, scripted_model, monkeypatch):
     (old,) = meadow.edit({"op": "create", "kind": "tower", "at": HERE}).created
-    ground = assistant.grounding.ground
+    ground = choosing.ground
 
     def overtaken(*arguments):
         if meadow.version == 1:
             meadow.edit({"op": "remove", "id": old})
         return ground(*arguments)
 
-    monkeypatch.setattr(assistant.grounding, "ground", overtaken)
+    monkeypatch.setattr(choosing, "ground", overtaken)
     outcome = meadow.say("remove the tower", position=(0, 0))
 
     assert outcome.status != "applied"
