@@ -5,23 +5,24 @@
 # Placed things
 house: {family: placed, look: {shape: dwelling, color: "#b0583c"},
   groups: [building], width: 7, length: 9, height: 6, material: wood,
-  words: [home, cottage, hut, cabin, shack, dwelling, residence, building, farmhouse, bungalow, hovel, lodge, shelter, townhouse, log cabin,
+  words: [home, homestead, chalet, croft, abode, smithy, forge, bakery, workshop, barracks, school, library, hall, outhouse,
+    cottage, hut, cabin, shack, dwelling, residence, building, farmhouse, bungalow, hovel, lodge, shelter, townhouse, log cabin,
     {mansion: {width: 14, length: 18, height: 10}}, {manor: {width: 14, length: 18, height: 10}}, {villa: {width: 12, length: 14}}]}
 tower: {family: placed, look: {shape: turret, color: "#6f7885"},
   groups: [building], width: 6, length: 6, height: 14, material: stone,
-  words: [watchtower, watch tower, turret, lookout, spire, belfry, guard tower, guardtower]}
+  words: [watchtower, steeple, minaret, silo, outpost, watch tower, turret, lookout, spire, belfry, guard tower, guardtower]}
 castle: {family: placed, look: {shape: keep, color: "#a7a49b"},
   groups: [building], width: 32, length: 32, height: 18, material: stone,
-  words: [fort, fortress, keep, citadel, stronghold, palace]}
+  words: [fort, bastion, fortress, keep, citadel, stronghold, palace]}
 church: {family: placed, look: {shape: steepled, color: "#66707e"},
   groups: [building], width: 9, length: 18, height: 14, material: stone,
-  words: [chapel, temple, cathedral, abbey, monastery, shrine]}
+  words: [chapel, priory, minster, kirk, sanctuary, temple, cathedral, abbey, monastery, shrine]}
 tavern: {family: placed, look: {shape: dwelling, color: "#8e4433"},
   groups: [building], width: 10, length: 13, height: 8, material: wood,
-  words: [inn, pub, alehouse, saloon, bar, public house, hotel]}
+  words: [inn, hostelry, taproom, pub, alehouse, saloon, bar, public house, hotel]}
 barn: {family: placed, look: {shape: gabled, color: "#b79a58"},
   groups: [building], width: 9, length: 14, height: 8, material: wood,
-  words: [stable, shed, granary, storehouse, warehouse, cowshed]}
+  words: [stable, byre, coop, henhouse, shed, granary, storehouse, warehouse, cowshed]}
 windmill: {family: placed, look: {shape: mill, color: "#8a6a48"},
   groups: [building], width: 7, length: 7, height: 14, material: stone, words: [mill, wind mill]}
 lighthouse: {family: placed, look: {shape: turret, color: "#c8463c"},
@@ -29,12 +30,12 @@ lighthouse: {family: placed, look: {shape: turret, color: "#c8463c"},
 well: {family: placed, look: {shape: well, color: "#a7a49b"},
   width: 2, length: 2, height: 2.5, material: stone, words: [wishing well, water well, fountain]}
 statue: {family: placed, look: {shape: plinth, color: "#cfccc2"},
-  width: 2, length: 2, height: 4, material: stone, words: [monument, sculpture, memorial, idol, obelisk]}
+  width: 2, length: 2, height: 4, material: stone, words: [monument, effigy, totem, bust, sculpture, memorial, idol, obelisk]}
 tent: {family: placed, look: {shape: gabled, color: "#e6dcc3"},
   width: 3, length: 4, height: 2.2, material: cloth, words: [pavilion, marquee, yurt, teepee]}
 campfire: {family: placed, look: {shape: fire, color: "#f08a24"},
   width: 1.5, length: 1.5, height: 0.6, material: wood,
-  words: [fire, bonfire, camp fire, fire pit, firepit]}
+  words: [fire, brazier, pyre, bonfire, camp fire, fire pit, firepit]}
 stall: {family: placed, look: {shape: awning, color: "#c94f43"},
   width: 3, length: 2, height: 2.6, material: wood, words: [market stall, booth, stand, kiosk, shop, market]}
 sign: {family: placed, look: {shape: post, color: "#8a6540"},
@@ -54,19 +55,21 @@ flower: {family: placed, look: {shape: blossom, color: "#f2d04b"},
   words: [wildflower, blossom, bloom, rose, tulip, daisy, poppy, sunflower, lily, daffodil, dandelion]}
 rock: {family: placed, look: {shape: stone, color: "#96948c"},
   width: 2, length: 2, height: 1.4, material: stone,
-  words: [stone, {boulder: {width: 3.5, height: 2.5}}, standing stone, menhir]}
+  words: [stone, crag, outcrop, cairn, monolith, {pebble: {width: 0.4, length: 0.4, height: 0.3}},
+    {boulder: {width: 3.5, height: 2.5}}, standing stone, menhir]}
 
 # Lines
 road: {family: line, look: {shape: track, color: "#cdb68a"},
   width: 4, length: 40, solid: false,
-  words: [street, lane, highway, route, avenue, roadway, {path: {width: 2}}, {trail: {width: 2}}, {track: {width: 3}},
+  words: [street, alley, boulevard, thoroughfare, byway, lane, highway, route, avenue, roadway, {path: {width: 2}}, {trail: {width: 2}}, {track: {width: 3}},
     {footpath: {width: 2}}, {pathway: {width: 2}}, {walkway: {width: 2}}, {sidewalk: {width: 2}}]}
 river: {family: line, look: {shape: water, color: "#4f93b8"},
   width: 10, length: 200, depth: 2.5, solid: false,
-  words: [water, water source, body of water, waterway, canal, {stream: {width: 5}}, {creek: {width: 4}}, {brook: {width: 3}}, {moat: {width: 6}}]}
+  words: [water, water source, body of water, waterway, canal, {stream: {width: 5}}, {creek: {width: 4}}, {brook: {width: 3}},
+    {beck: {width: 3}}, {rivulet: {width: 3}}, {channel: {width: 6}}, {moat: {width: 6}}]}
 wall: {family: line, look: {shape: rampart, color: "#a7a49b"},
   width: 1, length: 20, height: 3, material: stone,
-  words: [rampart, barricade, barrier, fortification, {palisade: {material: wood}}, {stockade: {material: wood}}]}
+  words: [rampart, bulwark, battlement, barricade, barrier, fortification, {palisade: {material: wood}}, {stockade: {material: wood}}]}
 fence: {family: line, look: {shape: rails, color: "#8a6540"},
   width: 0.3, length: 20, height: 1.2, material: wood,
   words: [fencing, railing, hedge, hedgerow, pen, paddock, corral, enclosure]}
@@ -81,19 +84,22 @@ dock: {family: line, look: {shape: deck, color: "#a67c4e"},
 village: {family: area, look: {shape: ground, color: "#b0583c"},
   groups: [settlement], radius: 60, solid: false, words: [settlement, {hamlet: {radius: 35}}]}
 town: {family: area, look: {shape: ground, color: "#b0583c"},
-  groups: [settlement], radius: 100, solid: false, words: [township, {city: {radius: 150}}]}
+  groups: [settlement], radius: 100, solid: false, words: [township, borough, {city: {radius: 150}}]}
 forest: {family: area, look: {shape: ground, color: "#4f7d3a"},
   radius: 60, solid: false,
-  words: [wood, woods, woodland, jungle, {grove: {radius: 25}}, {copse: {radius: 18}}, {thicket: {radius: 15}}, {orchard: {radius: 25}}]}
+  words: [wood, woods, woodland, jungle, {grove: {radius: 25}}, {copse: {radius: 18}},
+    {spinney: {radius: 18}}, {thicket: {radius: 15}}, {orchard: {radius: 25}}]}
 field: {family: area, look: {shape: ground, color: "#d2b862"},
   radius: 25, solid: false,
   words: [farm, farmland, crop, cropland, wheatfield, cornfield, vineyard, pasture, meadow, {garden: {radius: 8}}]}
 lake: {family: area, look: {shape: water, color: "#4f93b8"},
   radius: 40, depth: 4, solid: false,
-  words: [water, water source, body of water, loch, lagoon, reservoir, {pond: {radius: 10}}, {pool: {radius: 6}}]}
+  words: [water, water source, body of water, loch, mere, tarn, lagoon, reservoir, {pond: {radius: 10}}, {pool: {radius: 6}},
+    {oasis: {radius: 15}}, {watering hole: {radius: 10}}]}
 hill: {family: area, look: {shape: ground, color: "#8fae5f"},
   radius: 50, height: 15, solid: false,
-  words: [{mound: {radius: 12, height: 4}}, {knoll: {radius: 25, height: 7}}, {hillock: {radius: 20, height: 6}}, hilltop]}
+  words: [{mound: {radius: 12, height: 4}}, {knoll: {radius: 25, height: 7}}, {hillock: {radius: 20, height: 6}},
+    hilltop, tor, {dune: {radius: 25, height: 7}}, {hummock: {radius: 12, height: 4}}]}
 mountain: {family: area, look: {shape: ground, color: "#96948c"},
   radius: 250, height: 140, solid: false, words: [peak, mount, volcano, summit]}
 pit: {family: area, look: {shape: ground, color: "#8a6d4b"},
@@ -103,10 +109,11 @@ pit: {family: area, look: {shape: ground, color: "#8a6d4b"},
 # Creatures. Unless it says otherwise, one walks at 2.1 m/s and its blow takes 5 of another's 100 health points.
 villager: {family: creature, look: {shape: person, color: "#3f6fb5"},
   width: 0.6, length: 0.6, height: 1.7, groups: [person],
-  words: [peasant, citizen, townsperson, townsfolk, man, woman, child, npc, resident, local, guy]}
+  words: [peasant, blacksmith, priest, monk, fisherman, miller, innkeeper, civilian,
+    citizen, townsperson, townsfolk, man, woman, child, npc, resident, local, guy]}
 guard: {family: creature, look: {shape: person, color: "#b23434"}, speed: 3, damage: 20, ranged: true,
   width: 0.6, length: 0.6, height: 1.8, groups: [person], inventory: [sword, bow],
-  words: [soldier, sentry, knight, watchman, guardsman, warrior, archer]}
+  words: [soldier, sentinel, bodyguard, spearman, swordsman, sentry, knight, watchman, guardsman, warrior, archer]}
 merchant: {family: creature, look: {shape: person, color: "#8448a8"},
   width: 0.6, length: 0.6, height: 1.7, groups: [person], inventory: [purse, wares],
   words: [trader, vendor, shopkeeper, pedlar, peddler, seller]}
@@ -131,7 +138,7 @@ wolf: {family: creature, look: {shape: beast, color: "#6f7378"}, speed: 3.8, dam
 bear: {family: creature, look: {shape: beast, color: "#45301f"}, speed: 3, damage: 20,
   width: 1, length: 2, height: 1.3, groups: [animal, monster], words: [grizzly]}
 goblin: {family: creature, look: {shape: person, color: "#5c9a36"}, speed: 3, damage: 10, ranged: true,
-  width: 0.5, length: 0.5, height: 1.2, groups: [monster], inventory: [club, sling], words: [orc, imp, hobgoblin]}
+  width: 0.5, length: 0.5, height: 1.2, groups: [monster], inventory: [club, sling], words: [orc, kobold, gremlin, imp, hobgoblin]}
 
 # Solid shapes
 box: {family: placed, look: {shape: block, color: "#b5b2aa"}, groups: [shape], width: 2, length: 2, height: 2,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from typing import get_args
 
-from assistant.decision import Act, Action, Argument, Compass, Decision, Extreme
+from assistant.decision import Act, Action, Argument, Comparison, Compass, Decision, Dimension, Extreme
 from assistant.phrases.looks import read_look
 from assistant.phrases.nouns import read_noun
 
@@ -26,11 +26,13 @@ def unused_details(text: str, decision: Decision, names: Collection[str]) -> int
         unused = re.sub(rf"(?<!\w){re.escape(each.phrase)}(?!\w)", ",", unused, count=1) if each.phrase else unused
     choices = " ".join(each.choice for each in arguments)
     picks = any(each.role == "which" for each in arguments)
+    sizes = any(each.role in ("compare", *get_args(Dimension)) for each in arguments)
     count = sum(
         word[0].isdecimal()
         or bool(read_look(word))
         or (word in get_args(Compass) and word not in choices)
         or (word in get_args(Extreme) and not picks)
+        or (word in get_args(Comparison) and not (picks or sizes))
         for word in re.findall(r"\w+", unused.lower())
     )
     return min(_MOST_DETAILS, count + len(_names_in(unused, names)))

@@ -12,7 +12,7 @@ _DESIGNER = re.compile(
     r"|where (i|we|you)\W*(am|are|m|re|stand)?( (standing|stood|now|at))*)$"
 )
 _CURSOR = re.compile(
-    r"\b(here|hear|heer|hre|there|cursor|pointer|crosshairs?|mouse|pointing|point|looking|clicked|aiming|yonder)\b"
+    r"\b(here|hear|heer|hre|there|cursor|pointer|crosshairs?|mouse|pointing|point|looking|clicked|aiming|hovering|yonder)\b"
     r"|\b(i|im|we) (look|aim|click|marked|pointed|stare|staring|facing)\b|^(over|right) their$"
     r"|^((this|that|the|all) )*(\w+ (of )?)?"
     r"(spot|place|location|position|area|region|valley|land|ground|terrain|bit|patch|tile|space|zone|floor|grass|clearing)$"

@@ -78,7 +78,9 @@ def candidates(scene: Scene, noun: Noun, mention: Mention) -> list[WorldObject]:
             return indicated
         return _searched(scene, replace(noun, anything=True), mention) if mention.narrowed_by else []
     if by_name := named(scene, noun):
-        return search.nearest_first(scene, by_name)
+        spots = [read_point(scene, each.phrase) for each in mention.narrowed_by if each.choice == "at" and each.phrase]
+        there = [item for item in by_name if all(gap_to(item, spot) <= narrowing.NEAR_M for spot in spots if spot)]
+        return search.nearest_first(scene, there)
     found = _indicated(scene, noun, mention) or _searched(scene, noun, mention) or nearly_named(scene, noun)
     if not found and noun.pointing and not noun.kinds:  # "these guys"
         return scene.existing(scene.context.selection)

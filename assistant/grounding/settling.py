@@ -14,6 +14,7 @@ from assistant.phrases.nouns import Noun, read_noun
 from assistant.phrases.quantities import is_measure, read_resize, read_sides
 
 _COORDINATE_PAIR = re.compile(r"-?\d+(?:\.\d+)? ?, ?-?\d+(?:\.\d+)?")
+_UPROOTED = (("remove", "move", "it"), ("remove", "move", "them"))
 _SHORE = re.compile(r"(?:the )?(\w+?)(?:ern)? (?:shore|bank) of (?P<whole>.+)", re.IGNORECASE)
 
 
@@ -31,6 +32,8 @@ def _joined(actions: Sequence[Action]) -> list[Action]:
             joined[-1] = joined[-1].with_arguments(
                 [*joined[-1].arguments, *action.without("thing", "target").arguments]
             )
+        elif joined and (joined[-1].verb, action.verb, subject) in _UPROOTED:  # "dig it up and put it by the well"
+            joined[-1] = action.with_arguments([*joined[-1].arguments, *action.without("target").arguments])
         else:
             joined.append(action)
     return joined
@@ -98,6 +101,8 @@ def _with_fitting_verb(action: Action) -> Action:
     """ "Turn it into X" may name a look, a kind or a ground cover."""
     if action.verb == "replace" and action.first("place") and not action.first("thing", "look"):
         return action.with_verb("move")
+    if action.verb in ("describe", "locate") and action.first("target") and action.choice("place") == "to":
+        return action.with_verb("measure")
     said = action.first("thing", "look")
     if said is None or action.verb not in ("create", "change", "replace", "raise"):
         return action

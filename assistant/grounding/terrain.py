@@ -92,7 +92,8 @@ def _brush(scene: Scene, action: Action, usual_m: float = BRUSH_M) -> Brush:
     if anchor.items and site.relation in ("around", "near", "at", "in", "on", "shore") and not action.first("distance"):
         covers_it = site.relation in ("at", "in", "on") and anchor.radius_m > BRUSH_M / 2
         return Brush(site, [tidy(anchor.at)], said_m or anchor.radius_m + (0 if covers_it else BRUSH_M))
-    return Brush(site, [tidy(site.at)], said_m or usual_m * scale)
+    at = anchor.at if site.relation == "near" and not action.first("distance") else site.at
+    return Brush(site, [tidy(at)], said_m or usual_m * scale)
 
 
 def _dabs(path: list[Point], radius_m: float) -> list[Point]:

@@ -82,7 +82,8 @@ def measure_for(kind: Kind, dimension: str) -> Measure:
 def with_borrowed_measures(scene: Scene, action: Action) -> Action:
     """Puts metres in the place of "as tall as the barn"."""
     for argument in action.having("height", "width", "length"):
-        if read_length(argument.phrase) is None and not set(argument.phrase.lower().split()) & SIZE_WORDS.keys():
+        words = argument.phrase.lower().split()
+        if words[0] in ("the", "that") or (read_length(argument.phrase) is None and not set(words) & SIZE_WORDS.keys()):
             model = resolve_place(scene, Mention(argument.phrase))[0]
             size_m = measure_now(model, measure_for(KINDS[model.kind], argument.role))
             across = 2 if model.radius and argument.role != "height" else 1

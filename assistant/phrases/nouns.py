@@ -92,6 +92,12 @@ _FILLER = {
 }  # fmt: skip
 _UNCHANGED_IN_PLURAL = {"sheep", "deer", "cattle", "livestock", "townsfolk", "wildlife", "vegetation", "foliage", "elk"}
 _AFTER_THE_NOUN = re.compile(r" (?:with|for|from|in|on|at|by|to|near|that|which|i|we|you|made|called|named) .*")
+_POINTED_AT = re.compile(
+    r"^(?:the (?P<noun>.+?)|what(?:ever)?\W*(?:i?s)?) (?:that |which )?"
+    r"(?:(?:i\W*a?m|i\W*(?:ha)?ve|i) (?:point|look|aim|hover|click|select|highlight)"
+    r"|(?:under|at) (?:my|the) (?:cursor|mouse)).*",
+    re.IGNORECASE,
+)
 
 
 @dataclass
@@ -140,7 +146,8 @@ def _lexicon() -> dict[str, list[str]]:
 
 def read_noun(phrase: str) -> Noun:
     noun = Noun(phrase)
-    text = with_digits(re.sub(r"(?i)\bone$", "thing", phrase))  # this "one" is no number
+    pointed = _POINTED_AT.sub(lambda match: f"this {match['noun'] or ''}".strip(), phrase)
+    text = with_digits(re.sub(r"(?i)\bone$", "thing", pointed))  # this "one" is no number
     text = re.sub(r"^((?:the|that|this)(?: whole| entire)?) (\w+)$", _in_members, text)
     text = _take_measures(noun, _AFTER_THE_NOUN.sub("", text))
     words = _take_container(noun, re.findall(r"#?\w+", text.replace("_", " ")))
@@ -164,7 +171,8 @@ def _take_container(noun: Noun, words: list[str]) -> list[str]:
     if not after or " ".join(words[-3:]) in _lexicon():
         return words
     before[-1] = _SUPERLATIVES.get(before[-1], before[-1])
-    if not _is_container(before[-1]):
+    is_collective = before[-1] not in _lexicon() and any(one in _lexicon() for one in singulars(after[-1]))
+    if not (_is_container(before[-1]) or is_collective):
         return [word for word in after if _describes(word)] + before
     noun.layout, noun.count = _LAYOUTS.get(before[-1]), VAGUE_COUNTS.get(before[-1])
     if before[-1].isdecimal() or before[-1] in _EXTREMES:  # "two of those sheep" picks among them

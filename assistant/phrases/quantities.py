@@ -52,7 +52,8 @@ MEASURE = rf"{NUMBER} ?(?:{UNIT})?"
 BY = r" ?(?:x|by|\*|\u00d7) ?"
 
 VAGUE_COUNTS = {
-    "pair": 2, "couple": 2, "both": 2, "trio": 3, "few": 3, "some": 4, "several": 5, "handful": 5, "bunch": 6,
+    "pair": 2, "couple": 2, "both": 2, "brace": 2, "duo": 2, "quartet": 4,
+    "trio": 3, "few": 3, "some": 4, "several": 5, "handful": 5, "bunch": 6,
     "group": 5, "cluster": 5, "clump": 5, "pack": 5, "family": 4, "squad": 5, "band": 5, "gang": 5, "patch": 8,
     "herd": 8, "flock": 8, "crowd": 10, "many": 10, "lot": 12, "lots": 12, "loads": 12, "plenty": 10, "tons": 20,
     "horde": 15, "army": 20, "dozens": 24, "stack": 3, "pile": 3,
