@@ -42,7 +42,7 @@ def train(
 
     source = Recording(recording)
     remark(f"Reading {printable(recording)}")
-    lessons, held_out = read_lessons(source, seed, started + max(5, 60 * minutes * READING_SHARE))
+    lessons, held_out = read_lessons(source, seed, max(time.monotonic() + 5, started + 60 * minutes * READING_SHARE))
     _print_warnings(source)
     remark(f"Learning from {len(lessons):,} steps, with {len(held_out):,} held out")
 

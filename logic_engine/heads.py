@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import njit
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from logic_engine.compass import turned
 from logic_engine.schema import Schema
-from logic_engine.state import Ints
+from logic_engine.state import Ints, cell_keys
 from logic_engine.survey import Survey
 
 Floats = NDArray[np.float32]
@@ -32,36 +32,42 @@ class _Classes(NamedTuple):
 class Heads:
     def __init__(self, schema: Schema, survey: Survey) -> None:
         self.attributes = np.array(sorted(survey.changes), np.int64)
-        self.moves = np.array(survey.moves, np.int64)
-        self._move_indexes = {move: index for index, move in enumerate(survey.moves)}
-        turns = range(4) if survey.roses else (0,) * 4
-        moves = np.array([self.move_indexes(turned(self.moves, turn)) for turn in turns])
-        heads = [([0], np.ones((4, 1), np.int64)), ([], moves)]
-        bounds = [(0, 1), (0, len(self.moves))]
+        self._has_jumps = bool(survey.jumps)
+        # A place is one number, so a step adds to it and a jump sets it.
+        steps = [cell_keys(turned(np.array(survey.moves), turn if survey.roses else 0)) for turn in range(4)]
+        jumps = _each_way(cell_keys(np.array(survey.jumps, np.int64).reshape(-1, 2)))
+        heads = [(_each_way([0]), _each_way([1])), (np.array(steps), jumps)]
+        bounds = [(0, 1), (IGNORED + 1, -IGNORED)]
         for attribute in self.attributes.tolist():
             column, changes = schema.attributes[attribute], survey.changes[attribute]
-            sets = np.tile(np.array(changes.sets, np.int64), (4, 1))
+            adds, sets = _each_way([0, *changes.adds]), _each_way(changes.sets)
             for rose in survey.roses.get(attribute, []):
                 for heading, index in enumerate(rose):
                     sets[:, np.equal(changes.sets, column.low + index)] = column.low + np.roll(rose, -heading)[:, None]
-            heads.append(([0, *changes.adds], sets))
+            heads.append((adds, sets))
             bounds.append((column.low, column.high))
         self._classes = _Classes(
-            np.cumsum([0, *(len(adds) + sets.shape[1] for adds, sets in heads)]),
+            np.cumsum([0, *(adds.shape[1] + sets.shape[1] for adds, sets in heads)]),
             np.array(bounds, np.int64),
-            np.concatenate([np.arange(len(adds) + sets.shape[1]) < len(adds) for adds, sets in heads]),
-            np.hstack([part for adds, sets in heads for part in (np.tile(np.array(adds, np.int64), (4, 1)), sets)]),
+            np.concatenate([np.repeat([True, False], [adds.shape[1], sets.shape[1]]) for adds, sets in heads]),
+            np.hstack([part for head in heads for part in head]),
         )
         self.count, self.class_count = len(heads), len(self._classes.is_add)
 
-    def move_indexes(self, moves: Ints) -> Ints:
-        return np.array([self._move_indexes.get((x, y), IGNORED) for x, y in moves.tolist()], np.int64)
-
-    def present(self, values: Ints) -> Ints:
-        """What each head would say if nothing happened, from the records' attributes."""
+    def present(self, values: Ints, xy: Ints) -> Ints:
+        """What each head would say if nothing happened, from the records' attributes and the entities' cells."""
         present = np.zeros((len(values), self.count), np.int64)
-        present[:, FIRST_CHANGE:] = values[:, self.attributes]
+        present[: len(xy), MOVE], present[:, FIRST_CHANGE:] = self.places(xy, xy), values[:, self.attributes]
         return present
+
+    def places(self, starts: Ints, ends: Ints) -> Ints:
+        """The MOVE head's values. They count from each start unless the game has jumps."""
+        return cell_keys(ends if self._has_jumps else ends - starts)
+
+    def ends(self, starts: Ints, places: Ints) -> Ints:
+        x = (places + 2**31) >> 32
+        cells = np.column_stack([x, places - (x << 32)])
+        return cells if self._has_jumps else np.asarray(starts + cells)
 
     def choose(self, logits: Floats, turns: Ints, present: Ints) -> tuple[Ints, NDArray[np.bool_]]:
         """Each head's likeliest value, and whether another was nearly as likely."""
@@ -70,6 +76,10 @@ class Heads:
     def judge(self, logits: Floats, turns: Ints, present: Ints, targets: Ints) -> tuple[Floats, Floats]:
         """The chance given to each record's whole target, and the gradient of its negative logarithm."""
         return _judge(logits, turns, present, targets, *self._classes)
+
+
+def _each_way(amounts: ArrayLike) -> Ints:
+    return np.tile(np.array(amounts, np.int64), (4, 1))
 
 
 @njit(cache=True, nogil=True)

@@ -96,12 +96,15 @@ class LearnedEngine:
             return Step(state)
         tokens, turns, values = self.tokenizer(state, actions, cells)
         logits = predict(self.blueprint.shape, self.weights, tokens)
-        chosen, is_tied = self.heads.choose(logits, turns, self.heads.present(values))
-        ties = self._settle(state, cells, chosen, is_tied, forced) if forced or is_tied.any() else ()
+        chosen, is_tied = self.heads.choose(logits, turns, self.heads.present(values, state.xy))
+        may_become = KIND in self.blueprint.survey.changes  # a kind with other fields
+        is_tied[:count] &= self.heads_of[:-1].any(axis=0) if may_become else self.heads_of[state.kinds]
+        is_tied[count:] &= self.heads_of[-1]
+        ties = _settle(state, cells, chosen, is_tied, forced) if forced or is_tied.any() else ()
         after = values.copy()
         after[:, self.heads.attributes] = chosen[:, FIRST_CHANGE:]
         kinds, fields = after[:count, KIND], slice(FIRST_FIELD, self.schema.first_layer)
-        xy = state.xy + self.heads.moves[chosen[:count, MOVE]]
+        xy = self.heads.ends(state.xy, chosen[:count, MOVE])
         if any(self.blueprint.survey.wraps):
             xy = self.tokenizer.wrapped(xy, state)
         terrain = state.terrain
@@ -115,17 +118,14 @@ class LearnedEngine:
         survives = chosen[:count, GONE] == 0
         return Step(result if survives.all() else result.take(survives), cells, 0, ties)
 
-    def _settle(
-        self, state: State, cells: Ints, chosen: Ints, is_tied: NDArray[np.bool_], forced: Sequence[Tie]
-    ) -> tuple[Tie, ...]:
-        """Puts the forced values into `chosen`, and lists them with the other close choices."""
-        names = [*((entity,) for entity in state.ids.tolist()), *map(tuple, cells.tolist())]
-        is_tied[: len(state)] &= self.heads_of[:-1].any(axis=0)
-        is_tied[len(state) :] &= self.heads_of[-1]
-        if KIND not in self.blueprint.survey.changes:
-            is_tied[: len(state)] &= self.heads_of[state.kinds]
-        rows = {name: row for row, name in enumerate(names)}
-        for record, head, value in forced:
-            if (row := rows.get(tuple(record))) is not None:
-                chosen[row, head], is_tied[row, head] = value, True
-        return tuple(Tie(names[row], head, int(chosen[row, head])) for row, head in np.argwhere(is_tied).tolist())
+
+def _settle(
+    state: State, cells: Ints, chosen: Ints, is_tied: NDArray[np.bool_], forced: Sequence[Tie]
+) -> tuple[Tie, ...]:
+    """Puts the forced values into `chosen`, and lists them with the other close choices."""
+    names = [*((entity,) for entity in state.ids.tolist()), *map(tuple, cells.tolist())]
+    rows = {name: row for row, name in enumerate(names)}
+    for record, head, value in forced:
+        if (row := rows.get(tuple(record))) is not None:
+            chosen[row, head], is_tied[row, head] = value, True
+    return tuple(Tie(names[row], head, int(chosen[row, head])) for row, head in np.argwhere(is_tied).tolist())

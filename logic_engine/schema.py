@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, BaseModel, Discriminator, Field, Tag, model_validator
@@ -88,13 +89,27 @@ class Schema(BaseModel, frozen=True):
         )
 
     @cached_property
+    def layers(self) -> dict[str, tuple[Label, ...]]:
+        """The map's. A game without any has one of plain ground, so that records can see where that ends."""
+        return self.map or {"ground": ("plain",)}
+
+    @cached_property
+    def comparisons(self) -> tuple[tuple[int, int], ...]:
+        """Pairs of columns, a record's and a neighbour's: the same one, or ranges of the same name."""
+        return tuple(
+            (mine, theirs)
+            for (mine, one), (theirs, other) in product(enumerate(self.columns), repeat=2)
+            if one == other or (one.name == other.name and type(one.values) is type(other.values) is Range)
+        )
+
+    @cached_property
     def input_columns(self) -> tuple[Column, ...]:
         return tuple(Column(*item) for item in self.inputs.items())
 
     @cached_property
     def attributes(self) -> tuple[Column, ...]:
         """All that a record knows of itself: its kind, its action, its fields, the layers under it, and the inputs."""
-        layers = (Column(*layer) for layer in self.map.items())
+        layers = (Column(*layer) for layer in self.layers.items())
         kind, action = Column("kind", tuple(self.kinds)), Column("action", self.actions)
         return (kind, action, *self.columns, *layers, *self.input_columns)
 
@@ -104,7 +119,7 @@ class Schema(BaseModel, frozen=True):
 
     @cached_property
     def first_input(self) -> int:
-        return self.first_layer + len(self.map)
+        return self.first_layer + len(self.layers)
 
     def column(self, kind: str, field: str) -> int:
         return self.columns.index(Column(field, self.kinds[kind][field]))

@@ -71,12 +71,12 @@ class GridMap:
 
 
 class NoMap:
-    """The endless, empty ground of a game without map layers."""
+    """The endless, plain ground of a game without map layers."""
 
     size = None
 
     def read(self, cells: Ints) -> NDArray[np.integer]:
-        return np.empty((len(cells), 0), np.int16)
+        return np.zeros((len(cells), 1), np.int16)
 
     def with_cells(self, cells: Ints, values: Ints) -> "NoMap":
         return self

@@ -7,14 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from pydantic import BaseModel
 
-from logic_engine.compass import Evidence, Rose, find_roses, headings_of, turned
+from logic_engine.compass import Evidence, Rose, find_roses, headings_of
+from logic_engine.motion import Board, Cell, common_moves, find_board, find_jumps, find_wraps, is_leap, shortest
 from logic_engine.schema import ACTION, FIRST_FIELD, KIND, Column, Range, Schema
-from logic_engine.state import Ints, State, Transition, cells_around, cells_of
+from logic_engine.state import Ints, State, Transition, cell_keys, cells_around, cells_of
 
-MAX_MOVES = 64
 MAX_CHANGES = 96
 MAX_PAIRS = 1_500
-MIN_WRAPS = 3
 
 
 class Changes(BaseModel, frozen=True):
@@ -27,8 +26,10 @@ class Changes(BaseModel, frozen=True):
 class Survey(BaseModel, frozen=True):
     """Attributes are numbered as in `Schema.attributes`."""
 
+    board: Board | None
     wraps: tuple[bool, bool]
-    moves: list[tuple[int, int]]  # the first is (0, 0)
+    moves: list[Cell]  # the first is (0, 0)
+    jumps: list[Cell]
     changes: dict[int, Changes]
     roses: dict[int, list[Rose]]
     commonest: list[int]  # for each layer
@@ -43,28 +44,36 @@ class _Seen(NamedTuple):
     before: Ints
     after: Ints
     moves: Ints
+    ends: Ints
     sizes: Ints  # of the map; 0 if endless
 
 
 def survey(schema: Schema, lessons: Sequence[Transition], listing_matters: bool = False) -> Survey:
     seen = _Seen(*map(np.concatenate, zip(*(_survivors(lesson) for lesson in lessons), strict=True)))
-    wraps = (_wraps(seen, 0, schema.window), _wraps(seen, 1, schema.window))
-    moves = shortest(seen.moves, seen.sizes * wraps)
+    board = None if schema.map else find_board(seen.ends)
+    kinds, sizes = seen.before[:, KIND], np.array(board.size) if board else seen.sizes
+    wraps = find_wraps(kinds, seen.moves, sizes, schema.window)
+    moves = shortest(seen.moves, sizes * wraps)
+    jumps = find_jumps(kinds, moves, seen.ends, schema.window)
+    jumped = is_leap(moves, schema.window) & np.isin(cell_keys(seen.ends), cell_keys(np.reshape(jumps, (-1, 2))))
+    moves[jumped] = 0
     roses = find_roses(_evidence(schema, seen, headings_of(moves)))
     cells_before, cells_after, commonest = _cells(schema, lessons)
-    changes = {KIND: _changes(schema.attributes[KIND], seen.before[:, KIND], seen.after[:, KIND], [])}
+    changes = {KIND: _changes(schema.attributes[KIND], kinds, seen.after[:, KIND], [])}
     for column in range(len(schema.columns)):
         has = np.array([column in columns for columns in schema.kind_columns])
         field, rows = FIRST_FIELD + column, has[seen.after[:, KIND]]
-        before = np.where(has[seen.before[:, KIND]], seen.before[:, field], schema.columns[column].low)
+        before = np.where(has[kinds], seen.before[:, field], schema.columns[column].low)
         changes[field] = _changes(schema.columns[column], before[rows], seen.after[rows, field], roses.get(field, []))
     changeable = []
     for layer, (before, after) in enumerate(zip(cells_before.T, cells_after.T, strict=True), schema.first_layer):
         changes[layer] = _changes(schema.attributes[layer], before, after, roses.get(layer, []))
         changeable.append(_with_roses(before[before != after], roses.get(layer, [])))
     return Survey(
+        board=board,
         wraps=wraps,
-        moves=_common_moves(moves, turning=bool(roses)),
+        moves=common_moves(moves, turning=bool(roses)),
+        jumps=jumps,
         changes={attribute: found for attribute, found in changes.items() if found.adds or found.sets},
         roses=roses,
         commonest=commonest,
@@ -72,12 +81,6 @@ def survey(schema: Schema, lessons: Sequence[Transition], listing_matters: bool 
         apart=_apart(schema, [lesson.after for lesson in lessons]),
         listing_matters=listing_matters and any((np.diff(lesson.before.ids) < 0).any() for lesson in lessons),
     )
-
-
-def shortest(moves: Ints, periods: Ints) -> Ints:
-    """Moves the short way round a map that wraps. A period of 0 is an axis that does not."""
-    half = periods // 2
-    return np.where(periods > 0, (moves + half) % np.maximum(periods, 1) - half, moves)
 
 
 def cells_in_play(state: State, window: int) -> Ints:
@@ -95,14 +98,8 @@ def _survivors(lesson: Transition) -> _Seen:
     old = np.column_stack([before.kinds, actions, before.fields, ground])[alive]
     new = old.copy()
     new[:, KIND], new[:, FIRST_FIELD : FIRST_FIELD + after.fields.shape[1]] = after.kinds[rows], after.fields[rows]
-    return _Seen(old, new, after.xy[rows] - before.xy[alive], np.full((len(rows), 2), before.terrain.size or (0, 0)))
-
-
-def _wraps(seen: _Seen, axis: int, window: int) -> bool:
-    """An axis wraps if nearly every leap across the map is a short step the other way."""
-    far = np.abs(seen.moves[:, axis]) > max(window, 1)
-    short = np.abs(shortest(seen.moves[far, axis], seen.sizes[far, axis])) <= max(window, 1)
-    return bool(short.sum() >= max(MIN_WRAPS, 0.9 * len(short)))
+    ends = after.xy[rows]
+    return _Seen(old, new, ends - before.xy[alive], ends, np.full((len(rows), 2), before.terrain.size or (0, 0)))
 
 
 def _evidence(schema: Schema, seen: _Seen, headings: Ints) -> dict[int, Evidence]:
@@ -127,7 +124,7 @@ def _evidence(schema: Schema, seen: _Seen, headings: Ints) -> dict[int, Evidence
 
 def _cells(schema: Schema, lessons: Sequence[Transition]) -> tuple[Ints, Ints, list[int]]:
     """The layers of cells that changed, before and after, and each layer's commonest value."""
-    nothing = np.empty((0, len(schema.map)), np.int64)
+    nothing = np.empty((0, len(schema.layers)), np.int64)
     olds, news, samples = [nothing], [nothing], [nothing]
     for number, (before, _, after) in enumerate(lessons):
         is_sampled = number % (len(lessons) // 50 + 1) == 0
@@ -165,12 +162,6 @@ def _changes(column: Column, before: Ints, after: Ints, roses: Sequence[Rose]) -
         adds=sorted({int(adds[index]) for index in (*chosen, *frequent) if index < len(adds)}),
         sets=sorted(int(sets[index - len(adds)]) for index in chosen if index >= len(adds)),
     )
-
-
-def _common_moves(moves: Ints, turning: bool) -> list[tuple[int, int]]:
-    counts = Counter(map(tuple, moves[moves.any(axis=1)].tolist()))
-    common = np.array([(0, 0), *(move for move, _ in counts.most_common(MAX_MOVES))], np.int64)
-    return list(dict.fromkeys((x, y) for turn in range(4 if turning else 1) for x, y in turned(common, turn).tolist()))
 
 
 def _apart(schema: Schema, states: Sequence[State]) -> list[tuple[int, int]]:

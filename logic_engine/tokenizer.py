@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from logic_engine.compass import STEPS, turned
 from logic_engine.schema import ACTION, FIRST_FIELD, KIND, Schema
-from logic_engine.state import NO_ACTION, Ints, State, cells_around
+from logic_engine.state import NO_ACTION, OUTSIDE, Ints, State, cells_around
 from logic_engine.survey import Survey, cells_in_play
 from logic_engine.vocabulary import MINE, NO_FEATURE, OWN, PLACED, THEIRS, Vocabulary
 
@@ -72,18 +72,20 @@ class Tokenizer:
         for kind, columns in enumerate(schema.kind_columns):
             self.has[kind, [FIRST_FIELD + column for column in columns]] = True
         self._lows = np.array([column.low for column in schema.columns], np.int64)
+        self._comparisons = FIRST_FIELD + np.array(schema.comparisons, np.int64).reshape(-1, 2)
         self._changeable = [
             np.isin(np.arange(len(values) + 1), found)  # the extra place answers for OUTSIDE
-            for values, found in zip(schema.map.values(), survey.changeable, strict=True)
+            for values, found in zip(schema.layers.values(), survey.changeable, strict=True)
         ]
 
     def periods(self, state: State) -> Ints:
         """The map's size on each axis that wraps, else 0."""
-        return np.multiply(state.terrain.size or (0, 0), self.survey.wraps)
+        board = self.survey.board
+        return np.multiply(board.size if board else state.terrain.size or (0, 0), self.survey.wraps)
 
     def wrapped(self, cells: Ints, state: State) -> Ints:
-        periods = self.periods(state)
-        return np.where(periods > 0, cells % np.maximum(periods, 1), cells)
+        periods, corner = self.periods(state), self.survey.board.corner if self.survey.board else (0, 0)
+        return np.where(periods > 0, (cells - corner) % np.maximum(periods, 1) + corner, cells)
 
     def cell_records(self, state: State) -> Ints:
         """The cells that hold a value which can change."""
@@ -103,8 +105,9 @@ class Tokenizer:
         window = np.concatenate([state.xy, cells], dtype=np.int64)[:, None] + self._offsets
         if any(self.survey.wraps):
             window = self.wrapped(window, state)
-        ground = np.ascontiguousarray(state.terrain.read(window.reshape(-1, 2)), np.int64)
-        ground = ground.reshape(*window.shape[:2], len(schema.map))
+        board, seen = self.survey.board, window.reshape(-1, 2)
+        layers = np.where(board.holds(seen), 0, OUTSIDE) if board else state.terrain.read(seen)
+        ground = np.ascontiguousarray(layers, np.int64).reshape(*window.shape[:2], len(schema.layers))
         values = np.empty((len(window), len(schema.attributes)), np.int64)
         values[:count, KIND], values[count:, KIND] = state.kinds, len(schema.kinds)
         values[:count, ACTION], values[count:, ACTION] = actions, NO_ACTION
@@ -118,9 +121,8 @@ class Tokenizer:
         ids = np.ascontiguousarray(state.ids, np.int64)
         occupants, next_occupants = _occupants(window, np.argsort(ids))
         turns = _turns(words, headings, occupants, next_occupants, self._approaches)
-        written = _write(
-            words, values, ids, ground, turns, occupants, next_occupants, self._views, starts, turned_words, features
-        )
+        tables = self._views, self._comparisons, starts, turned_words, features
+        written = _write(words, values, ids, ground, turns, occupants, next_occupants, *tables)
         return Records(Tokens(*written), turns, values)
 
 
@@ -192,13 +194,15 @@ def _write(
     occupants: Ints,
     next_occupants: Ints,
     views: Ints,
+    comparisons: Ints,
     starts: Ints,
     turned_words: Ints,
     features: Ints,
 ) -> tuple[NDArray[np.int32], Ints, Ints]:
     count, cells, layers = ground.shape
     attributes = words.shape[1]
-    first_layer = len(starts) - 1 - attributes - 3 + FIRST_FIELD
+    first_layer = comparisons.max() + 1 if len(comparisons) else FIRST_FIELD
+    said = np.empty(first_layer + len(comparisons) + 2, np.int64)
     neighbours = np.empty((count, min(MAX_SEEN, len(ids)), 2), np.int32)  # entity and offset, nearest first
     seen = np.zeros(count, np.int64)
     seen_in_all = 0
@@ -211,9 +215,9 @@ def _write(
                     seen[record] += 1
                     seen_in_all += 1
                 other = next_occupants[other]
-    out = np.empty(count * (attributes + 1 + cells * layers) + seen_in_all * (6 * attributes + 8) + 1, np.int32)
+    for_neighbours = seen_in_all * (3 * len(said) + layers + attributes + 1)
+    out = np.empty(count * (attributes + 1 + cells * layers) + for_neighbours + 1, np.int32)
     token_ends, record_ends = np.zeros(count + seen_in_all + 1, np.int64), np.zeros(count + 1, np.int64)
-    said = np.empty(2 * attributes + 2, np.int64)
     end = tokens = 0
 
     def put(end: int, feature: int) -> int:
@@ -227,16 +231,16 @@ def _write(
             if words[other, attribute] >= 0:
                 said[length] = turned_words[turns[record], words[other, attribute]]
                 length += 1
-                if attribute >= FIRST_FIELD and words[record, attribute] >= 0:
-                    theirs, mine = values[other, attribute], values[record, attribute]
-                    # Directions have no order that survives a turn.
-                    is_less = theirs < mine and turned_words[1, words[other, attribute]] == words[other, attribute]
-                    comparison = starts[attributes + 3 + attribute - FIRST_FIELD]
-                    said[length] = comparison + (1 if theirs == mine else 0 if is_less else 2)
-                    length += 1
+        for pair in range(len(comparisons)):
+            mine, theirs = comparisons[pair, 0], comparisons[pair, 1]
+            if words[record, mine] >= 0 and words[other, theirs] >= 0:
+                first, difference = starts[attributes + 3 + pair], values[other, theirs] - values[record, mine]
+                is_number = starts[attributes + 4 + pair] - first > 2
+                said[length] = first + (2 + min(max(difference, -2), 2) if is_number else int(difference == 0))
+                length += 1
         if record < len(ids):
-            said[length] = starts[attributes + 1] + (0 if ids[other] < ids[record] else 2)
-            said[length + 1] = starts[attributes + 2] + (0 if other < record else 2)
+            said[length] = starts[attributes + 1] + (ids[other] > ids[record])
+            said[length + 1] = starts[attributes + 2] + (other > record)
             length += 2
         return length
 

@@ -29,7 +29,7 @@ PLACED = 3  # then, for each offset: the word at that offset in the own token, a
 
 
 class Vocabulary(NamedTuple):
-    """After the schema's attributes come the turn, then how a neighbour compares: in id, in row, in each field."""
+    """After the schema's attributes come the turn, then how a neighbour compares: in id, in row, in its fields."""
 
     starts: Ints  # [attributes + 1], each attribute's first word
     floors: Ints  # [words], the lowest value that a word stands for
@@ -52,7 +52,10 @@ def build_vocabulary(schema: Schema, survey: Survey) -> tuple[Vocabulary, Parts]
     levels[KIND].append(len(schema.kinds))  # a map cell
     for attribute in (ACTION, *range(schema.first_layer, schema.first_input)):
         levels[attribute].append(-1)  # no action, or beyond the map
-    levels = [*map(sorted, levels), [0, 1, 2, 3], *[[-1, 0, 1]] * (2 + len(schema.columns))]
+    levels = [*map(sorted, levels), [0, 1, 2, 3], [-1, 1], [-1, 1]]
+    for mine, _ in schema.comparisons:  # a number's difference, up to 2 either way; of the rest, only "is the same"
+        is_number = isinstance(schema.columns[mine].values, Range) and FIRST_FIELD + mine not in survey.roses
+        levels.append([-2, -1, 0, 1, 2] if is_number else [0, 1])
     starts = np.cumsum([0, *map(len, levels)])
     turned, headings = np.tile(np.arange(starts[-1]), (4, 1)), np.full(starts[-1], -1)
     for attribute, roses in survey.roses.items():
@@ -106,8 +109,9 @@ class _FeatureTable:
     def add(self, attribute: int, floors: list[int], first_word: int) -> None:
         schema = self.schema
         column = schema.attributes[attribute] if attribute < len(schema.attributes) else None
-        is_ordered = bool(column and isinstance(column.values, Range) and attribute not in self.survey.roses)
         is_comparison = attribute > len(schema.attributes)
+        is_number = isinstance(column.values, Range) if column else is_comparison and len(floors) > 2
+        is_ordered = is_number and attribute not in self.survey.roses
         is_shared = attribute < schema.first_input or is_comparison
         if attribute == len(schema.attributes) + 2 and not self.survey.listing_matters:
             return

@@ -31,9 +31,7 @@ def episode(rng: random.Random) -> Iterator[Line]:
         burning = {cell for bomb in bombs if not bomb["fuse"] for cell in _blast(cell_of(bomb), rows)}
         taken = set(map(cell_of, players + bombs))
         targets = [beyond(cell_of(player), STEPS.get(actions[player["id"]], (0, 0))) for player in players]
-        bombs = [
-            bomb | {"fuse": 0 if cell_of(bomb) in burning else bomb["fuse"] - 1} for bomb in bombs if bomb["fuse"]
-        ]
+        bombs = [bomb | {"fuse": 0 if cell_of(bomb) in burning else bomb["fuse"] - 1} for bomb in bombs if bomb["fuse"]]
         for player, (x, y) in zip(players, targets, strict=True):
             player["lives"] -= cell_of(player) in burning
             lays = actions[player["id"]] == "bomb" and not player["reload"]

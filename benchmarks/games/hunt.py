@@ -8,7 +8,7 @@ from benchmarks.games.grid import WALL, Cell, Entity, Line, beyond, cell_of, ent
 WIDTH, HEIGHT, SIGHT = 13, 11, 3
 MOVES = {"up": (0, -1), "right": (1, 0), "down": (0, 1), "left": (-1, 0), "stay": (0, 0)}
 STARVED, GROWN = 12, 6
-SCHEMA = {
+SCHEMA: Line = {
     "map": {"land": ["grass", "thicket"]},
     "kinds": {"wolf": {"hunger": {"min": 0, "max": STARVED}}, "sheep": {}, "lamb": {"age": {"min": 0, "max": GROWN}}},
     "actions": list(MOVES),

@@ -10,7 +10,7 @@ from benchmarks.games.grid import STEPS, WALL, Cell, Entity, Line, beyond, cell_
 LONGEST = 20
 SNAKES = FOODS = 4
 OPPOSITE = {"n": "s", "e": "w", "s": "n", "w": "e"}
-SCHEMA = {
+SCHEMA: Line = {
     "map": {"ground": ["floor", "wall"]},
     "kinds": {
         "head": {"facing": list(STEPS), "length": {"min": 2, "max": LONGEST}},
@@ -54,6 +54,7 @@ def _facing(head: Entity, action: str) -> str:
 def _steer(rng: random.Random, head: Entity, foods: list[Entity], deadly: set[Cell]) -> str:
     def cost(action: str) -> float:
         x, y = target = beyond(cell_of(head), STEPS[_facing(head, action)])
-        return 100 * (target in deadly) + min(abs(food["x"] - x) + abs(food["y"] - y) for food in foods) + rng.random()
+        nearest: int = min(abs(food["x"] - x) + abs(food["y"] - y) for food in foods)
+        return 100 * (target in deadly) + nearest + rng.random()
 
     return rng.choice("nesw") if rng.random() < 0.2 else min(STEPS, key=cost)

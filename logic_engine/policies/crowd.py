@@ -50,7 +50,7 @@ class Routes:
         start = place = self._numbers.at(xy)
         for taken in range(np.max(steps_ahead)):
             place = np.where(taken < steps_ahead, self._onward[destination, place], place)
-        return np.where((start == NOBODY)[:, None], self.destinations[destination], self.cells[place])
+        return np.asarray(np.where((start == NOBODY)[:, None], self.destinations[destination], self.cells[place]))
 
 
 def _graph(beside: Ints) -> csr_array:
@@ -85,15 +85,15 @@ class Crowd:
         died = np.ones(len(xy), bool)
         died[after.ids] = False
         if died.any():
-            xy[died], fields[died] = self._newcomers(np.count_nonzero(died), after.xy)
+            xy[died], fields[died] = self._newcomers(int(died.sum()), after.xy)
         self.state = replace(self.state, xy=xy, fields=fields)
         walks = self.intention == Intention.WALK
         arrived = walks & (np.abs(xy - self._routes.destinations[self.destination]).sum(axis=1) <= 1)
         bored = rng.random(len(xy)) * TICKS_TO_A_CHANGE_OF_MIND < 1
         self._change_minds(np.flatnonzero(arrived | died | (died[self.foe] & ~walks) | bored))
         self.tick += 1
-        self.arrivals += np.count_nonzero(arrived)
-        self.deaths += np.count_nonzero(died)
+        self.arrivals += int(arrived.sum())
+        self.deaths += int(died.sum())
 
     def _change_minds(self, rows: Ints) -> None:
         rng, xy = self._rng, self.state.xy

@@ -19,9 +19,11 @@ from logic_engine.policies.crowd import Crowd, Routes
 from logic_engine.policies.network import HIGHEST_ACTIVATION, Network, features
 from logic_engine.policies.view import RADIUS, WORLD_ACTIONS, View, dice, look
 from logic_engine.world import REFERENCE, Action, Field, load_engine
-from logic_engine.world.grounds import HELD_OUT_SEEDS, make_grounds
+from logic_engine.world.grounds import HELD_OUT_SEEDS, make_grounds, patchwork
+from logic_engine.world.schema import Structure
 
-WORLDS = 16
+WORLDS, MAZES = 14, 2
+LOITERING = 0.1
 HIDDEN = (256, 128, 128)
 CLONING_SHARE = 0.2
 MEMORY = 600_000
@@ -36,8 +38,9 @@ class Practice:
 
     def __init__(self, seed: int) -> None:
         self._rng = rng = np.random.default_rng(seed)
-        self._routes = [Routes(make_grounds(int(world)), 12, rng) for world in rng.choice(HELD_OUT_SEEDS, WORLDS)]
-        self._crowds = [self._crowd(index) for index in range(WORLDS)]
+        grounds = [make_grounds(int(world)) for world in rng.choice(HELD_OUT_SEEDS, WORLDS)]
+        self._routes = [Routes(ground, 12, rng) for ground in (*grounds, *(patchwork(rng) for _ in range(MAZES)))]
+        self._crowds = [self._crowd(index) for index in range(len(self._routes))]
         self.inputs = torch.empty(0)
         self.regrets = torch.zeros(MEMORY, len(Action))
         self.seen = 0
@@ -45,17 +48,22 @@ class Practice:
     def play(self, pupil: Network | None) -> float:
         """One round, with the pupil or else the teacher in charge. Gives the share of the lessons that it got wrong."""
         enough, mistakes = self.seen + LESSONS_A_ROUND, 0
-        renewed = int(self._rng.integers(WORLDS))
+        renewed = int(self._rng.integers(len(self._crowds)))
         self._crowds[renewed] = self._crowd(renewed)
         while self.seen < enough:
-            mistakes += self._tick(self._crowds[self._rng.integers(WORLDS)], pupil)
+            mistakes += self._tick(self._crowds[self._rng.integers(len(self._crowds))], pupil)
         return mistakes / (self.seen - enough + LESSONS_A_ROUND)
 
     def _crowd(self, index: int) -> Crowd:
         return Crowd(self._routes[index], int(self._rng.choice([300, 600, 1_200, 2_000])), self._rng)
 
     def _tick(self, crowd: Crowd, pupil: Network | None) -> int:
-        rng, aims, fields = self._rng, crowd.aims(), crowd.state.fields.copy()
+        rng, fields = self._rng, crowd.state.fields.copy()
+        # Some stop in gates and on bridges, where they are most in the way.
+        in_narrows = np.isin(crowd.state.terrain.read(crowd.state.xy)[:, 1], [Structure.DECK, Structure.GATE])
+        if in_narrows.mean() < LOITERING:  # a maze is all narrows
+            crowd.intention[in_narrows & (rng.random(len(fields)) < LOITERING)] = Intention.STAND
+        aims = crowd.aims()
         # Strides are cut short, since nothing is decided during one.
         fields[:, Field.PROGRESS] //= 4
         state, ready = replace(crowd.state, fields=fields), np.flatnonzero(fields[:, Field.PROGRESS] == 0)

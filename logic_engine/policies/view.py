@@ -57,7 +57,7 @@ def dice(ids: Ints, tick: int, count: int) -> Ints:
     mixed = mixed + np.arange(count, dtype=np.uint64)
     for multiplier in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB):
         mixed = (mixed ^ (mixed >> np.uint64(29))) * np.uint64(multiplier)
-    return (mixed >> np.uint64(56)).astype(np.int64)
+    return np.asarray(mixed >> np.uint64(56), np.int64)
 
 
 def look(state: State, aims: Aims, rows: Ints, tick: int) -> View:
@@ -105,7 +105,7 @@ def _in_sight(state: State, occupancy: Occupancy, xy: Ints, target: Ints) -> Mas
     in_sight = (np.count_nonzero(target, axis=1) == 1) & (distance <= MISSILE_RANGE)
     if in_sight.any():
         along = np.arange(1, MISSILE_RANGE)
-        cells = xy[in_sight, None] + np.sign(target[in_sight, None]) * along[:, None]
+        cells: Ints = xy[in_sight, None] + np.clip(target[in_sight, None], -1, 1) * along[:, None]
         hides = stops_missiles(state.terrain.read(cells.reshape(-1, 2))).reshape(-1, len(along))
         hides |= occupancy.at(cells) != NOBODY
         in_sight[in_sight] = ~(hides & (along < distance[in_sight, None])).any(axis=1)

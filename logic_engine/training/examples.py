@@ -1,15 +1,15 @@
 """Turns lessons into records with targets, a round's worth at a time."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from logic_engine.heads import FIRST_CHANGE, GONE, IGNORED, MOVE, Floats
 from logic_engine.learned import LearnedEngine
+from logic_engine.motion import is_leap, shortest
 from logic_engine.schema import FIRST_FIELD, KIND
 from logic_engine.state import Ints, Transition
-from logic_engine.survey import shortest
 from logic_engine.tokenizer import Tokens
 
 ROUND_RECORDS = 12_000
@@ -20,14 +20,14 @@ QUIET_CELLS = 300_000  # of a whole recording's cells that did not change, about
 class Examples(NamedTuple):
     tokens: Tokens
     turns: Ints
+    kinds: Ints
     present: Ints  # [records, heads]
     targets: Ints  # [records, heads]
     weights: Floats
 
     def take(self, rows: Ints) -> "Examples":
-        return Examples(
-            self.tokens.take(rows), self.turns[rows], self.present[rows], self.targets[rows], self.weights[rows]
-        )
+        arrays: Sequence[Any] = self[1:]
+        return Examples(self.tokens.take(rows), *(array[rows] for array in arrays))
 
     @staticmethod
     def join(parts: Sequence["Examples"]) -> "Examples":
@@ -75,24 +75,26 @@ def _examples(engine: LearnedEngine, lesson: Transition, quiet_cells: float, rng
     schema, tokenizer, heads, count = engine.schema, engine.tokenizer, engine.heads, len(before)
     cells, cell_weights = _studied_cells(engine, lesson, quiet_cells, rng)
     tokens, turns, values = tokenizer(before, actions, cells)
-    present = heads.present(values)
+    kinds, present = values[:, KIND].copy(), heads.present(values, before.xy)
     rows = lesson.rows_after()
     alive = np.flatnonzero(rows >= 0)
     rows = rows[alive]
     values[alive, KIND], values[alive, FIRST_FIELD : schema.first_layer] = after.kinds[rows], after.fields[rows]
     if len(cells):
         values[count:, schema.first_layer : schema.first_input] = after.terrain.read(cells)
-    moves = after.xy[rows] - before.xy[alive]
+    starts, ends = before.xy[alive], after.xy[rows]
+    if any(tokenizer.survey.wraps):  # a step over the edge is learned as any other, and wrapped afterwards
+        moves = shortest(ends - starts, tokenizer.periods(before))
+        ends = np.where(is_leap(moves, schema.window)[:, None] & bool(tokenizer.survey.jumps), ends, starts + moves)
     targets = np.full_like(present, IGNORED)
-    targets[alive, MOVE] = heads.move_indexes(
-        shortest(moves, tokenizer.periods(before)) if any(tokenizer.survey.wraps) else moves
-    )
+    targets[alive, MOVE] = heads.places(starts, ends)
     targets[:, FIRST_CHANGE:] = values[:, heads.attributes]
     targets[:count, GONE] = 1
     targets[alive, GONE] = 0
     targets[targets[:, GONE] == 1, MOVE:] = IGNORED
     targets[~engine.heads_of[values[:, KIND]]] = IGNORED
-    return Examples(tokens, turns, present, targets, np.concatenate([np.ones(count), cell_weights], dtype=np.float32))
+    weights = np.concatenate([np.ones(count), cell_weights], dtype=np.float32)
+    return Examples(tokens, turns, kinds, present, targets, weights)
 
 
 def _studied_cells(

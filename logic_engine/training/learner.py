@@ -15,15 +15,14 @@ MATRIX_RATE = 0.02
 PLAIN_RATE = 0.003
 PART_RATE = 0.03
 DECAY = 0.05
-SPARSITY = 0.06
 RARITY = 0.1
-MUON = 1
-CROWD = 0.5
 
 
 class Learner:
-    def __init__(self, shape: Shape, heads: Heads, parts: Parts, seed: int, start: Weights | None = None) -> None:
-        self._shape, self._heads = shape, heads
+    def __init__(
+        self, shape: Shape, heads: Heads, parts: Parts, sparsity: float, seed: int, start: Weights | None = None
+    ) -> None:
+        self._shape, self._heads, self._sparsity = shape, heads, sparsity
         self._part_indexes, self._part_ends = parts.indexes.astype(np.int32), parts.ends
         generator = torch.Generator().manual_seed(seed)
         if start is None:
@@ -34,8 +33,9 @@ class Learner:
         self._momentum = {name: torch.zeros_like(tensor) for name, tensor in start.items()}
         self._variance = {name: torch.zeros_like(tensor) for name, tensor in start.items()}
         self._part_variance = np.zeros(len(parts.is_tag), np.float32)
-        self._is_hidden = {name: bool(MUON) and name.endswith("weight") and name != "heads.weight" for name in start}
-        self._part_rates = (PART_RATE / np.maximum(parts.crowds / 6, 1) ** CROWD).astype(np.float32)
+        self._is_hidden = {name: name.endswith("weight") and name != "heads.weight" for name in start}
+        # The many parts of one feature move together, so each takes smaller steps.
+        self._part_rates = (PART_RATE / np.sqrt(np.maximum(parts.crowds / 6, 1))).astype(np.float32)
         self._usual_norm = 0.0
         self.steps = 0
 
@@ -74,7 +74,7 @@ class Learner:
             weight, momentum = self.parameters[name], self._momentum[name]
             if name == "parts":
                 arrays = weight.detach().numpy(), gradient.numpy(), momentum.numpy(), self._part_variance
-                _update_parts(*arrays, self._part_rates * np.float32(pace), blend, SPARSITY, RARITY)
+                _update_parts(*arrays, self._part_rates * np.float32(pace), blend, self._sparsity, RARITY)
                 continue
             momentum.lerp_(gradient, 0.1)
             if self._is_hidden[name]:

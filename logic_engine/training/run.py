@@ -10,12 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 
 from logic_engine.heads import Floats
 from logic_engine.learned import Blueprint, LearnedEngine, read_tensors, write_tensors
 from logic_engine.network import Shape, Weights
 from logic_engine.schema import Schema
-from logic_engine.state import Transition
+from logic_engine.state import Ints, Transition
 from logic_engine.survey import survey
 from logic_engine.training.examples import Examples, rounds
 from logic_engine.training.learner import Learner
@@ -34,6 +35,8 @@ STEPS_A_ROUND = 40
 WARM_UP_STEPS = 40
 HARD_RECORDS = 2_000
 EASY_PRIORITY = 0.02
+HOPELESS_DOUBT = 0.15
+STREAM_SPARSITY, REPEAT_SPARSITY = 0.06, 0.15  # lessons that come round again could be learned by heart
 
 
 @dataclass(frozen=True)
@@ -72,7 +75,8 @@ def train(
         blueprint, start, lessons = _begin(schema, lessons, out, plan)
         vocabulary, parts = build_vocabulary(blueprint.game, blueprint.survey)
         blank = LearnedEngine(blueprint, vocabulary, {})
-        learner = Learner(blueprint.shape, blank.heads, parts, plan.seed, start)
+        sparsity = REPEAT_SPARSITY if isinstance(lessons, Sequence) else STREAM_SPARSITY
+        learner = Learner(blueprint.shape, blank.heads, parts, sparsity, plan.seed, start)
         rng = np.random.default_rng(plan.seed)
         watched = next(rounds(blank, iter(held_out[:500]), rng), None)
 
@@ -142,15 +146,24 @@ def _study(
     for fresh in source:
         pool = Examples.join([fresh, *hard])
         chances = learner.chances(pool)
-        priorities = np.sqrt(1 - np.minimum(chances, 1).astype(np.float64)) + EASY_PRIORITY
+        doubts = 1 - np.minimum(chances, 1).astype(np.float64)
+        priorities, worth = np.sqrt(doubts) + EASY_PRIORITY, _worth(pool.kinds, doubts, len(fresh.kinds))
         # Half of the bias is weighed out again, or a game's rare random events would be learned as rules.
         weighted = pool._replace(weights=(pool.weights / np.sqrt(priorities)).astype(np.float32))
-        for rows in rng.choice(len(chances), (STEPS_A_ROUND, BATCH), p=priorities / priorities.sum()):
+        odds = priorities * worth
+        for rows in rng.choice(len(chances), (STEPS_A_ROUND, BATCH), p=odds / odds.sum()):
             done = learner.steps / plan.steps if plan.steps else (plan.clock() - began) / max(deadline - began, 1e-9)
             if done >= 1 and learner.steps:
                 return
             pace = min(1, (learner.steps + 1) / WARM_UP_STEPS, max(0.01, (1 - done) / 0.7))
             learner.study(weighted.take(rows), plan.pace * pace)
-        hardest = np.argsort(chances)[:HARD_RECORDS]
-        hard = [pool.take(hardest[(chances[hardest] < 0.99) & (rng.random(len(hardest)) < 0.85)])]
+        hardest = np.argsort(-doubts * worth)[:HARD_RECORDS]
+        hard = [pool.take(hardest[(doubts[hardest] > 0.01) & (rng.random(len(hardest)) < 0.85 * worth[hardest])])]
         yield chances[: len(fresh.turns)]
+
+
+def _worth(kinds: Ints, doubts: NDArray[np.float64], fresh: int) -> NDArray[np.float64]:
+    """A kind that stays unpredictable moves by chance, and its records would crowd out those that can be learned."""
+    counts = np.bincount(kinds[:fresh], minlength=kinds.max() + 1)
+    usual = np.bincount(kinds[:fresh], doubts[:fresh], len(counts)) / np.maximum(counts, 1)
+    return np.asarray((HOPELESS_DOUBT / np.maximum(usual, HOPELESS_DOUBT))[kinds] ** 2)

@@ -42,13 +42,13 @@ class Drills:
         return Transition(before, actions, Teacher().step(before, actions).state)
 
     def _creatures(self, huddles: int) -> Ints:
-        """A few stand where nobody could walk, as an edit may leave them."""
+        """Some stand where nobody could walk, as an edit may leave them."""
         rng = self._rng
         sizes = rng.choice(HUDDLE_SIZES, huddles, p=HUDDLE_ODDS)
         spread = np.repeat(1 + (sizes > 9), sizes)[:, None]
         xy = np.repeat(rng.choice(self._places, huddles), sizes, axis=0)
         xy += rng.integers(-spread, spread + 1, xy.shape)
-        xy = xy[is_passable(self._terrain.read(xy)) | (rng.random(len(xy)) < 0.15)]
+        xy = xy[is_passable(self._terrain.read(xy)) | (rng.random(len(xy)) < 0.35)]
         return xy[np.unique(cell_keys(xy), return_index=True)[1]]
 
     def _actions(self, xy: Ints) -> Ints:

@@ -8,7 +8,8 @@ import numpy as np
 
 from compiler.sources import Kept, Sources
 from compiler.tile import compile_tile, tile_scene
-from logic_engine.state import CellMap, Ints, cells_of
+from logic_engine.state import CellMap, GridMap, Ints, cells_of
+from logic_engine.world.schema import Ground, Structure
 from logic_engine.world.terrain import Cells, TileMap
 from planner.planner import Planner
 from world_record.features import Feature, FeatureType, Intent, WorldObject
@@ -48,12 +49,18 @@ def make_grounds(seed: int, tiles_a_side: int = 1) -> Grounds:
     return Grounds(TileMap.of_tiles(lambda tx, ty: compile_tile(tile_scene(sources, (tx, ty)))), side)
 
 
+def patchwork(rng: np.random.Generator) -> Grounds:
+    """Every sort of cell beside every other, since land has too few of some, such as a bridge over a cliff."""
+    layers = np.array([rng.integers(len(layer), size=(TILE_M, TILE_M)) for layer in (Ground, Structure)])
+    return Grounds(GridMap(layers * (rng.random((TILE_M, TILE_M)) < 0.7)), TILE_M)
+
+
 def _works(rng: np.random.Generator, side: int) -> Iterator[dict[str, Any]]:
     """What a busy designer adds to one tile."""
 
     def somewhere() -> tuple[Point, float]:
         x, y = rng.uniform(0, side, 2).tolist()
-        return (x, y), float(rng.choice([90 * rng.integers(4), rng.uniform(0, 360)]))
+        return (x, y), float(rng.choice([90.0 * int(rng.integers(4)), rng.uniform(0, 360)]))
 
     def line(kind: str, middle: Point, heading: float, length_m: float, **attributes: float) -> dict[str, Any]:
         path = (step(middle, heading, -length_m / 2), step(middle, heading, length_m / 2))
@@ -63,8 +70,9 @@ def _works(rng: np.random.Generator, side: int) -> Iterator[dict[str, Any]]:
         width_m = rng.uniform(3, 10)
         middle, heading = somewhere()
         yield (river := line("river", middle, heading, 110, width=width_m, depth=depth_m))
+        source, mouth = river["path"]
         for share in (0.3, 0.7):
-            yield line("bridge", blend(*river["path"], share), heading + 90, width_m + 10, width=rng.uniform(0.8, 3.5))
+            yield line("bridge", blend(source, mouth, share), heading + 90, width_m + 10, width=rng.uniform(0.8, 3.5))
     for _ in range(10):
         middle, heading = somewhere()
         yield line(str(rng.choice(["wall", "fence"])), middle, heading, rng.uniform(8, 70))

@@ -54,7 +54,8 @@ def tile_layers(tile: "Tile") -> Layers:
     ground = np.select([deep, steep, depth_m > SHALLOWS_FROM_M], [Ground.DEEP, Ground.STEEP, Ground.SHALLOW])
 
     things = tile.contents.things
-    centres = Points.grid(*(corner * TILE_M + np.arange(0.5, TILE_M) for corner in tile.cell))
+    xs, ys = (corner * TILE_M + np.arange(0.5, TILE_M) for corner in tile.cell)
+    centres = Points.grid(xs, ys)
     decks = Bars.of_lines(item for item in things if is_deck(item))
     gates = Bars.under([item for item in things if KINDS[item.kind].look.shape == "gate"])
     on_deck, in_gate = (bars.covers(centres).reshape(TILE_M, TILE_M) for bars in (decks, gates))
@@ -88,12 +89,12 @@ class TileMap:
         keys = cell_keys(tiles)
         starts = np.flatnonzero(keys[1:] != keys[:-1]) + 1
         if not starts.size:
-            return self.layers_at(*tiles[0].tolist()).reshape(-1, 2).take(places, axis=0)
+            return np.asarray(self.layers_at(*tiles[0].tolist()).reshape(-1, 2).take(places, axis=0))
         starts = np.append(0, starts)
         _, firsts, tile_of_run = np.unique(keys[starts], return_index=True, return_inverse=True)
         stack = np.stack([self.layers_at(*tile) for tile in tiles[starts[firsts]].tolist()])
         places += np.repeat(tile_of_run * TILE_M**2, np.diff(starts, append=len(cells)))
-        return stack.reshape(-1, 2).take(places, axis=0)
+        return np.asarray(stack.reshape(-1, 2).take(places, axis=0))
 
     def with_cells(self, cells: Ints, values: Ints) -> CellMap:
         raise TypeError("the land is changed by edits, never by a tick")

@@ -17,21 +17,25 @@ from logic_engine.state import Transition
 from logic_engine.training import Progress, TrainingPlan, train
 from logic_engine.world import WEIGHTS
 from logic_engine.world.drills import Drills
-from logic_engine.world.grounds import HELD_OUT_SEEDS, make_grounds
+from logic_engine.world.grounds import HELD_OUT_SEEDS, make_grounds, patchwork
 from logic_engine.world.recordings import play
 from logic_engine.world.slots import RECORD_SCHEMA
 
 WORLDS = 10
 WIDTH = 64
-PLAYED_SHARE = 0.15
+PLAYED_SHARE, PATCHWORK_SHARE = 0.15, 0.4
 
 
 def lessons(worlds: Sequence[int], rng: np.random.Generator) -> Iterator[Transition]:
     grounds = [make_grounds(seed) for seed in worlds]
     drills, games = [Drills(ground, rng) for ground in grounds], [play(ground, 700, rng) for ground in grounds]
+    patched = Drills(patchwork(rng), rng)
     while True:
-        world = rng.integers(len(worlds))
-        yield next(games[world]) if rng.random() < PLAYED_SHARE else drills[world].lesson()
+        world, roll = rng.integers(len(worlds)), rng.random()
+        if roll < PLAYED_SHARE:
+            yield next(games[world])
+        else:
+            yield (patched if roll < PLAYED_SHARE + PATCHWORK_SHARE else drills[world]).lesson()
 
 
 def _show(progress: Progress) -> None:
@@ -40,7 +44,7 @@ def _show(progress: Progress) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--minutes", type=float, default=12, help="of processor time")
+    parser.add_argument("--minutes", type=float, default=5, help="of processor time")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--work", type=Path, default=Path("build/engine"), help="for the checkpoint and the report")
     parser.add_argument("--resume", action="store_true", help="go on from the checkpoint, at a gentler pace")
