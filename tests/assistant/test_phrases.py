@@ -54,7 +54,7 @@ def test_counts_sides_and_angles():
         ("a sheep", {"kinds": ("sheep",), "several": False}),
         ("all the wolves", {"kinds": ("wolf",), "several": True}),
         ("a barn door", {"kinds": (), "part_of": ("barn",)}),
-        ("a hull", {"kinds": ()}),
+        ("a coat", {"kinds": ()}),
     ],
 )
 def test_what_a_noun_phrase_says(phrase, says):
