@@ -23,6 +23,7 @@ from world_record.catalogue import KINDS
 from world_record.creatures import Inhabitant
 from world_record.features import WorldObject
 from world_record.geometry import TILE_M, Box, Point, cell_of
+from worldwright.simulation.rules import Rules
 from worldwright.studio import Studio
 from worldwright.world import World
 
@@ -162,6 +163,7 @@ def main() -> None:
     parser.add_argument("--engine", choices=["learned", "reference"], default="learned")
     parser.add_argument("--first-seed", type=int, default=1)
     arguments = parser.parse_args()
+    print(f"weights: {Rules(arguments.engine).signature}")
     results: list[dict[str, Any]] = []
     with Studio(":memory:", engine=arguments.engine) as studio:
         seed = arguments.first_seed
