@@ -71,48 +71,38 @@ class Heads:
 
     def choose(self, logits: Floats, turns: Ints, present: Ints) -> tuple[Ints, NDArray[np.bool_]]:
         """Each head's likeliest value, and whether another was nearly as likely."""
-        return _choose(logits, turns, present, *self._classes)
+        return _choose(logits, turns, present, self._classes)
 
     def judge(self, logits: Floats, turns: Ints, present: Ints, targets: Ints) -> tuple[Floats, Floats]:
         """The chance given to each record's whole target, and the gradient of its negative logarithm."""
-        return _judge(logits, turns, present, targets, *self._classes)
+        return _judge(logits, turns, present, targets, self._classes)
 
 
 def _each_way(amounts: ArrayLike) -> Ints:
     return np.tile(np.array(amounts, np.int64), (4, 1))
 
 
-@njit(cache=True, nogil=True)
-def _outcomes(
-    logits: Floats, present: int, bounds: Ints, is_add: NDArray[np.bool_], amounts: Ints, values: Ints, odds: Floats
-) -> None:
-    top = logits[0]
-    for logit in logits:
-        top = max(top, logit)
-    for index in range(len(logits)):
-        values[index] = min(max(present + amounts[index], bounds[0]), bounds[1]) if is_add[index] else amounts[index]
-        odds[index] = math.exp(max(logits[index] - top, -30.0))  # any lower, and slow denormals follow
+@njit(cache=True, nogil=True, inline="always")
+def _outcomes(logits: Floats, head: int, turn: int, present: int, classes: _Classes, values: Ints, odds: Floats) -> int:
+    """Fills in the value that each of a head's changes leads to, and its odds. Gives the number of changes."""
+    first, stop = classes.starts[head], classes.starts[head + 1]
+    low, high, top = classes.bounds[head, 0], classes.bounds[head, 1], logits[first]
+    for index in range(first, stop):
+        top = max(top, logits[index])
+    for index in range(first, stop):
+        amount = classes.amounts[turn, index]
+        values[index - first] = min(max(present + amount, low), high) if classes.is_add[index] else amount
+        odds[index - first] = math.exp(max(logits[index] - top, -30.0))  # any lower, and slow denormals follow
+    return int(stop - first)
 
 
 @njit(cache=True, nogil=True)
-def _choose(
-    logits: Floats, turns: Ints, present: Ints, starts: Ints, bounds: Ints, is_add: NDArray[np.bool_], amounts: Ints
-) -> tuple[Ints, NDArray[np.bool_]]:
+def _choose(logits: Floats, turns: Ints, present: Ints, classes: _Classes) -> tuple[Ints, NDArray[np.bool_]]:
     chosen, is_tied = np.empty_like(present), np.empty(present.shape, np.bool_)
-    values, odds = np.empty(len(is_add), np.int64), np.empty(len(is_add), np.float32)
+    values, odds = np.empty(logits.shape[1], np.int64), np.empty(logits.shape[1], np.float32)
     for record in range(len(present)):
         for head in range(present.shape[1]):
-            part, turn = slice(starts[head], starts[head + 1]), turns[record]
-            count = starts[head + 1] - starts[head]
-            _outcomes(
-                logits[record, part],
-                present[record, head],
-                bounds[head],
-                is_add[part],
-                amounts[turn, part],
-                values,
-                odds,
-            )
+            count = _outcomes(logits[record], head, turns[record], present[record, head], classes, values, odds)
             best, second, choice = 0.0, 0.0, values[0]
             for index in range(count):
                 if odds[index] * count < 0.9 or (best > 0 and values[index] == choice):
@@ -129,34 +119,16 @@ def _choose(
 
 
 @njit(cache=True, nogil=True)
-def _judge(
-    logits: Floats,
-    turns: Ints,
-    present: Ints,
-    targets: Ints,
-    starts: Ints,
-    bounds: Ints,
-    is_add: NDArray[np.bool_],
-    amounts: Ints,
-) -> tuple[Floats, Floats]:
+def _judge(logits: Floats, turns: Ints, present: Ints, targets: Ints, classes: _Classes) -> tuple[Floats, Floats]:
     chances, gradient = np.empty(len(present), np.float32), np.zeros(logits.shape, np.float32)
-    values, odds = np.empty(len(is_add), np.int64), np.empty(len(is_add), np.float32)
+    values, odds = np.empty(logits.shape[1], np.int64), np.empty(logits.shape[1], np.float32)
     for record in range(len(present)):
         chances[record] = 1
         for head in range(present.shape[1]):
-            target, turn, part = targets[record, head], turns[record], slice(starts[head], starts[head + 1])
+            target, first = targets[record, head], classes.starts[head]
             if target == IGNORED:
                 continue
-            count = starts[head + 1] - starts[head]
-            _outcomes(
-                logits[record, part],
-                present[record, head],
-                bounds[head],
-                is_add[part],
-                amounts[turn, part],
-                values,
-                odds,
-            )
+            count = _outcomes(logits[record], head, turns[record], present[record, head], classes, values, odds)
             right = total = 0.0
             for index in range(count):
                 total += odds[index]
@@ -165,5 +137,5 @@ def _judge(
                 chances[record] *= right / total
                 for index in range(count):
                     share = odds[index] / total - (odds[index] / right if values[index] == target else 0.0)
-                    gradient[record, starts[head] + index] = share
+                    gradient[record, first + index] = share
     return chances, gradient

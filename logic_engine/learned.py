@@ -99,6 +99,7 @@ class LearnedEngine:
         chosen, is_tied = self.heads.choose(logits, turns, self.heads.present(values, state.xy))
         may_become = KIND in self.blueprint.survey.changes  # a kind with other fields
         is_tied[:count] &= self.heads_of[:-1].any(axis=0) if may_become else self.heads_of[state.kinds]
+        is_tied[:count][(chosen[:count, GONE] == 1) & ~is_tied[:count, GONE]] = False  # the rest no longer matters
         is_tied[count:] &= self.heads_of[-1]
         ties = _settle(state, cells, chosen, is_tied, forced) if forced or is_tied.any() else ()
         after = values.copy()
