@@ -11,8 +11,8 @@ from api.terminal import busy, print_table, printable, remark
 
 app = typer.Typer(help="Tune the embedded model, and compare models.", no_args_is_help=True)
 
-SHIPPED_EXAMPLES = {"tagger": 50_000, "adapter": 14_000}
-"""How many examples each of the shipped networks was trained on."""
+SHIPPED_EXAMPLES = {"tagger": 120_000, "adapter": 24_000}
+"""About how many examples each of the shipped networks was trained on."""
 Sentences = Annotated[
     list[Path] | None,
     typer.Argument(exists=True, dir_okay=False, help="Files of marked-up sentences (see docs/models.md)."),

@@ -20,7 +20,7 @@ from assistant.grounding.traits import (
     scaled_together,
     suited,
 )
-from assistant.phrases.quantities import read_resize
+from assistant.phrases.quantities import read_count, read_resize
 from assistant.results import Option
 from world_record.attributes import Attributes
 from world_record.catalogue import KINDS
@@ -108,7 +108,7 @@ def _resized_path(scene: Scene, action: Action, path: tuple[Point, ...], length_
 
 
 def remove(scene: Scene, action: Action) -> None:
-    items = targets(scene, action, places_narrow=True)
+    items = targets(scene, action, places_narrow=True)[: read_count(action.phrase("count", "amount"))]
     ids = {item.id for item in items}
     scene.apply([Remove(id=item.id) for item in items if item.parent not in ids])
     scene.spot = enclosing_circle(items)

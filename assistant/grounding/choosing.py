@@ -16,8 +16,10 @@ MISFIT_ODDS = 0.1
 """What is left of a reading's probability if it names what is not there, or lacks what its verb needs."""
 UNUSED_DETAIL_ODDS = 0.3
 """And for each detail of the command that it leaves out."""
-SURE_SHARE = 0.5
-SURE_SHARE_TO_REMOVE = 0.65
+UNSEEN_ODDS = 0.3
+"""And of the probability that no reading accounts for."""
+SURE_SHARE = 0.6
+SURE_SHARE_TO_REMOVE = 0.75
 """The share of all readings' weight that must agree on a change before it is made unasked."""
 
 
@@ -49,7 +51,8 @@ def choose(
     party = max(agreeing.values(), key=_weight)
     best = max(party, key=lambda each: each.weight)
     removes = any(edit.op == "remove" for edit in best.grounded.edits)
-    needed = (SURE_SHARE_TO_REMOVE if removes else SURE_SHARE) * sum(map(_weight, agreeing.values()))
+    unseen = UNSEEN_ODDS * max(0.0, 1 - sum(each.probability for each in readings))
+    needed = (SURE_SHARE_TO_REMOVE if removes else SURE_SHARE) * (unseen + sum(map(_weight, agreeing.values())))
     if not best.changes_the_world or _weight(party) >= needed:
         return best.decision, best.grounded
     if best.grounded.status != "edit" or best.grounded.edits[0].op == "revert":  # a later yes could not redo these

@@ -59,6 +59,8 @@ def _merged(actions: Sequence[Action], news: Action) -> tuple[Action, ...]:
         news = news.recast("target", "thing")
     elif last.verb not in ("replace", "fill"):
         news = news.recast("thing", "target")
+    if last.verb in ("change", "turn", "remove") and news.choice("place") == "at" and not news.first("target"):
+        news = news.recast("place", "target")  # "the same for the barn"
     if last.first("distance") and not last.first("amount"):
         news = news.recast("amount", "distance")
     roles = [each.role for each in news.arguments]

@@ -115,9 +115,8 @@ def _searched(scene: Scene, noun: Noun, mention: Mention) -> list[WorldObject]:
     if not (noun.kinds or noun.anything or (noun.look and not noun.unknown)):
         return []
     spoken_of = scene.existing(scene.focus or scene.memory.focus or scene.context.selection)
-    if (
-        not noun.kinds and not noun.several and spoken_of and (noun.other or noun.look)
-    ):  # "the other one" is of its kind
+    is_another = noun.other or noun.look or noun.extreme  # "the other one" is of its kind
+    if not noun.kinds and not noun.several and spoken_of and is_another:
         noun = replace(noun, kinds=tuple({item.kind for item in spoken_of}))
     limits = limits_of(scene, noun, mention)
     pools: Iterable[list[WorldObject]]

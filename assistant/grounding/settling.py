@@ -12,9 +12,11 @@ from assistant.grounding import terrain
 from assistant.phrases.looks import read_cover, read_look
 from assistant.phrases.nouns import Noun, read_noun
 from assistant.phrases.quantities import is_measure, read_resize, read_sides
+from world_record.catalogue import KINDS
 
 _COORDINATE_PAIR = re.compile(r"-?\d+(?:\.\d+)? ?, ?-?\d+(?:\.\d+)?")
 _UPROOTED = (("remove", "move", "it"), ("remove", "move", "them"))
+_WHERE_IT_IS = re.compile(r"where (the (?!cursor|mouse|pointer).+) (?:is|are|stands?)", re.IGNORECASE)
 _SHORE = re.compile(r"(?:the )?(\w+?)(?:ern)? (?:shore|bank) of (?P<whole>.+)", re.IGNORECASE)
 
 
@@ -57,8 +59,12 @@ def _with_shared_places(actions: Sequence[Action]) -> list[Action]:
 
 def _with_fitting_roles(action: Action) -> Action:
     action = action.with_arguments(part for each in action.arguments for part in _places_in(each))
+    for role in ("radius", "height", "width", "depth"):  # said twice, the second is a correction
+        action = action.without(*action.having(role)[:-1]) if len(set(action.having(role))) > 1 else action
     match action.verb:
         case "create":
+            if [place.choice for place in action.having("place")] == ["from"] and _stands(action.phrase("thing")):
+                action = action.recast("place", "place", "near" if action.first("distance") else "at")
             if len(action.having("thing")) > 1:  # "80 m of road", "a 3x3 grid of pines"
                 for measure in [thing for thing in action.having("thing") if is_measure(thing.phrase)]:
                     action = action.recast(measure, "count" if len(read_sides(measure.phrase)) > 1 else "length")
@@ -86,6 +92,11 @@ def _with_fitting_roles(action: Action) -> Action:
     return action
 
 
+def _stands(phrase: str | None) -> bool:
+    noun = read_noun(phrase or "")
+    return bool(noun.kinds) and not noun.several and KINDS[noun.kinds[0]].family != "line"
+
+
 def _places_in(argument: Argument) -> list[Argument]:
     """A list of coordinates is one place for each, and "the north shore of the lake" a side and a shore."""
     if argument.role != "place":
@@ -93,6 +104,8 @@ def _places_in(argument: Argument) -> list[Argument]:
     if shore := _SHORE.fullmatch(argument.phrase):
         sides = [Argument(role="place", choice=way, phrase="") for way in get_args(Compass) if way == shore[1].lower()]
         return [*sides, Argument(role="place", choice="shore", phrase=shore["whole"])] if sides else [argument]
+    if where := _WHERE_IT_IS.fullmatch(argument.phrase):
+        return [argument.model_copy(update={"phrase": where[1]})]
     pairs = _COORDINATE_PAIR.findall(argument.phrase)
     return [argument.model_copy(update={"phrase": pair}) for pair in pairs] if len(pairs) > 1 else [argument]
 

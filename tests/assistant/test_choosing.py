@@ -43,10 +43,11 @@ def test_a_reading_that_drops_a_detail_gives_way(valley, hear):
 
 def test_readings_that_come_to_the_same_pool_their_weight(hear):
     outcome = hear(
-        (0.35, "{turn}knock [target the well] over"),
-        (0.3, "{remove}knock [target the well] over"),
-        (0.3, "{remove}knock the [target well] over"),
-        (0.3, "{remove}knock [target the well over]"),
+        (0.22, "{turn}knock [target the well] over"),
+        (0.2, "{remove}knock [target the well] over"),
+        (0.2, "{remove}knock the [target well] over"),
+        (0.2, "{remove}knock [target well] over"),
+        (0.18, "{remove}knock [target the well over]"),
     )
     assert outcome.message == "Removed the well."
 
