@@ -16,6 +16,7 @@ PLAIN_RATE = 0.003
 PART_RATE = 0.03
 DECAY = 0.05
 RARITY = 0.1
+AVERAGED_STEPS, AVERAGED_SHARE = 500, 0.1  # at most, of the steps so far
 
 
 class Learner:
@@ -30,6 +31,7 @@ class Learner:
             start = {"parts": tags * torch.from_numpy(parts.is_tag)[:, None]}
             start |= initial_weights(shape, heads.class_count, generator)
         self.parameters = {name: tensor.clone().requires_grad_() for name, tensor in start.items()}
+        self._average = {name: tensor.clone() for name, tensor in start.items()}
         self._momentum = {name: torch.zeros_like(tensor) for name, tensor in start.items()}
         self._variance = {name: torch.zeros_like(tensor) for name, tensor in start.items()}
         self._part_variance = np.zeros(len(parts.is_tag), np.float32)
@@ -39,22 +41,24 @@ class Learner:
         self._usual_norm = 0.0
         self.steps = 0
 
-    def _network(self) -> dict[str, Tensor]:
-        weights = dict(self.parameters)
+    def _network(self, parameters: Weights) -> dict[str, Tensor]:
+        weights = dict(parameters)
         return {"features": sum_rows(weights.pop("parts"), self._part_indexes, self._part_ends), **weights}
 
     @torch.no_grad()
     def weights(self) -> Weights:
-        return {name: tensor.detach().clone() for name, tensor in self._network().items()}
+        """Averaged over the latest steps, each of which overshoots in its own way."""
+        return {name: tensor.clone() for name, tensor in self._network(self._average).items()}
 
-    def chances(self, examples: Examples) -> Floats:
+    @torch.no_grad()
+    def chances(self, examples: Examples, averaged: bool = False) -> Floats:
         """The chance that the network gives to each record's whole target."""
-        logits = predict(self._shape, self.weights(), examples.tokens)
+        logits = predict(self._shape, self._network(self._average if averaged else self.parameters), examples.tokens)
         return self._heads.judge(logits, examples.turns, examples.present, examples.targets)[0]
 
     def study(self, batch: Examples, pace: float) -> None:
         """One step; `pace` scales the learning rates."""
-        logits = forward(self._shape, self._network(), batch.tokens)
+        logits = forward(self._shape, self._network(self.parameters), batch.tokens)
         _, gradient = self._heads.judge(logits.detach().numpy(), batch.turns, batch.present, batch.targets)
         gradient *= batch.weights[:, None] / len(gradient)
         # One surprising batch must not undo what the quiet ones taught.
@@ -89,6 +93,8 @@ class Learner:
             matrices, updates = zip(*pairs, strict=True)
             for matrix, update in zip(matrices, _orthogonalised(torch.stack(updates)), strict=True):
                 matrix.mul_(1 - MATRIX_RATE * pace * DECAY).sub_(update, alpha=MATRIX_RATE * pace)
+        for name, average in self._average.items():
+            average.lerp_(self.parameters[name], 1 / min(AVERAGED_STEPS, 1 + AVERAGED_SHARE * self.steps))
 
 
 def _orthogonalised(updates: Tensor) -> Tensor:

@@ -90,7 +90,7 @@ def train(
         saved = shown = plan.clock()
         for chances in _study(learner, rounds(blank, lessons, rng), plan, started + budget - reserve, rng):
             if plan.clock() - shown > PROGRESS_SECONDS:
-                shown, exact = plan.clock(), (learner.chances(watched) if watched else chances) > 0.5
+                shown, exact = plan.clock(), (learner.chances(watched, averaged=True) if watched else chances) > 0.5
                 on_progress(Progress(shown - started, learner.steps * BATCH, float(exact.mean())))
             if plan.clock() - saved > CHECKPOINT_SECONDS:
                 saved = plan.clock()
