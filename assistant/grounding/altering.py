@@ -73,6 +73,8 @@ def _compared(action: Action, item: WorldObject, now: dict[str, float]) -> dict[
         dimension, grow = _COMPARISONS[comparison.choice]
         if comparison.choice == "shorter" and item.path and not kind.solid:
             dimension = "length"
+        if dimension == "length" and kind.family == "placed" and kind.height >= 2 * kind.length:
+            dimension = "height"  # a tower is longest upward
         if dimension == "height" and not kind.height:
             raise refuse(f"A {wording.kind_word(item.kind)} has no height to change. I can make it wider or narrower.")
         resize = read_resize(amounts[min(index, len(amounts) - 1)], grow=grow)

@@ -12,6 +12,7 @@ from assistant.grounding.outlines import tidy
 from assistant.grounding.places import Site, elevation_at, locate
 from assistant.grounding.scene import Scene, ask
 from assistant.grounding.traits import attributes_of, facing_of
+from assistant.phrases.looks import read_look
 from assistant.phrases.nouns import Noun, read_noun
 from assistant.results import Option
 from world_record.attributes import Attributes
@@ -27,6 +28,9 @@ _NARROWEST_ROAD_BRIDGE_M = 3
 
 
 def create(scene: Scene, action: Action) -> None:
+    for extra in [look for look in action.having("look") if not read_look(look.phrase)]:
+        action = action.without(extra)
+        scene.said.append(f'I left out "{extra.phrase}", which I don\'t know as a colour, material or species.')
     things = action.having("thing") or action.having("target")
     for noun in [read_noun(thing.phrase) for thing in things] or [read_noun("something")]:
         if prefab := prefabs.meant_by(scene, noun):

@@ -1,15 +1,17 @@
 """Commands that lean on the one before: answers, corrections and repeats."""
 
 from collections.abc import Sequence
+from typing import get_args
 
-from assistant.decision import Action, Role
+from assistant.decision import Action, OrderVerb, Role
 from assistant.grounding import narrowing, search
 from assistant.grounding.mentions import Mention
-from assistant.grounding.names import best_named
+from assistant.grounding.names import best_named, named
 from assistant.grounding.places import directions
 from assistant.grounding.references import limits_of
 from assistant.grounding.scene import Scene, ask, refuse
 from assistant.phrases.nouns import Noun, read_noun
+from world_record.catalogue import KINDS
 from world_record.edits import Revert
 
 LEANING_VERBS = ("amend", "again", "confirm", "undo")
@@ -75,12 +77,21 @@ def _corrected(scene: Scene, correction: Action) -> tuple[Action, ...]:
         raise ask("What should be different?")
     if memory.version is not None:
         scene.revert(Revert(version=memory.version))
+    if memory.actions[-1].verb in get_args(OrderVerb) and _names_no_creature(scene, correction):
+        correction = correction.recast("target", "place", memory.actions[-1].choice("place") or "at")
     if not correction.first("place"):
         scene.context = memory.context
     if not correction.first("target", "which"):
         scene.chosen = dict(memory.chosen)
         scene.memory = memory.model_copy(update={"focus": memory.earlier_focus})
     return _merged(memory.actions, correction)
+
+
+def _names_no_creature(scene: Scene, correction: Action) -> bool:
+    """After an order, "I meant the well" says where to go and not who goes."""
+    noun = read_noun(correction.phrase("target") or "")
+    kinds = [item.kind for item in named(scene, noun)] if noun.phrase else []
+    return any(KINDS[kind].family != "creature" for kind in (kinds or noun.kinds)[:1])
 
 
 def _answered(scene: Scene, answer: Action) -> tuple[Action, ...]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from typing import get_args
 
-from assistant.decision import Act, Action, Argument, Comparison, Compass, Decision, Dimension, Extreme
+from assistant.decision import Act, Action, Argument, Comparison, Compass, Decision, Dimension, Extreme, OrderVerb
 from assistant.phrases.looks import read_look
 from assistant.phrases.nouns import read_noun
 
@@ -27,8 +27,10 @@ def unused_details(text: str, decision: Decision, names: Collection[str]) -> int
     choices = " ".join(each.choice for each in arguments)
     picks = any(each.role == "which" for each in arguments)
     sizes = any(each.role in ("compare", *get_args(Dimension)) for each in arguments)
+    is_order = actions[-1].verb in get_args(OrderVerb)
     count = sum(
         word[0].isdecimal()
+        or (word == "me" and is_order)
         or bool(read_look(word))
         or (word in get_args(Compass) and word not in choices)
         or (word in get_args(Extreme) and not picks)

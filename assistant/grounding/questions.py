@@ -1,6 +1,7 @@
 """Answers to questions, worked out from the world."""
 
 import math
+from collections import Counter
 from dataclasses import replace
 from typing import Literal
 
@@ -115,6 +116,9 @@ def tally(scene: Scene, action: Action) -> None:
             scene.said.append(f"None: there are no {wording.kind_word(noun.word or 'such thing', 0)} {where}.")
         elif len({item.kind for item in items}) > 1:
             scene.said.append(f"There are {len(items)} {where}: {wording.counted(items)}.")
+        elif 1 < len(sorts := Counter(map(wording.sort_of, items))) <= _MOST_DESCRIBED:
+            each = wording.listed([f"{count} {sort.rpartition(' ')[0] or 'plain'}" for sort, count in sorts.items()])
+            scene.said.append(f"There are {wording.counted(items)} {where}: {each}.")
         else:
             scene.said.append(f"There {'is' if len(items) == 1 else 'are'} {wording.counted(items)} {where}.")
         if len(items) == 1 and not (noun.plural or noun.indefinite):  # "has Mira arrived?", "is the wolf dead?"

@@ -9,36 +9,19 @@ from typing import get_args
 
 from assistant.decision import Action, Argument, Compass
 from assistant.grounding import terrain
+from assistant.grounding.clauses import joined
 from assistant.phrases.looks import read_cover, read_look
 from assistant.phrases.nouns import Noun, read_noun
 from assistant.phrases.quantities import is_measure, read_resize, read_sides
 from world_record.catalogue import KINDS
 
 _COORDINATE_PAIR = re.compile(r"-?\d+(?:\.\d+)? ?, ?-?\d+(?:\.\d+)?")
-_UPROOTED = (("remove", "move", "it"), ("remove", "move", "them"))
 _WHERE_IT_IS = re.compile(r"where (the (?!cursor|mouse|pointer).+) (?:is|are|stands?)", re.IGNORECASE)
 _SHORE = re.compile(r"(?:the )?(\w+?)(?:ern)? (?:shore|bank) of (?P<whole>.+)", re.IGNORECASE)
 
 
 def settled(actions: Sequence[Action]) -> list[Action]:
-    return [_with_fitting_verb(_with_fitting_roles(action)) for action in _with_shared_places(_joined(actions))]
-
-
-def _joined(actions: Sequence[Action]) -> list[Action]:
-    """A clause that only goes on with the one before, as in "copy this and put the copy there", is part of it."""
-    joined: list[Action] = []
-    for action in actions:
-        subject = (action.phrase("thing", "target") or "it").lower()
-        goes_on = joined and action.verb == joined[-1].verb and action.verb in ("create", "copy", "move")
-        if goes_on and subject in ("it", "the copy") and not (action.first("place") and joined[-1].first("place")):
-            joined[-1] = joined[-1].with_arguments(
-                [*joined[-1].arguments, *action.without("thing", "target").arguments]
-            )
-        elif joined and (joined[-1].verb, action.verb, subject) in _UPROOTED:  # "dig it up and put it by the well"
-            joined[-1] = action.with_arguments([*joined[-1].arguments, *action.without("target").arguments])
-        else:
-            joined.append(action)
-    return joined
+    return [_with_fitting_verb(_with_fitting_roles(action)) for action in _with_shared_places(joined(actions))]
 
 
 def _with_shared_places(actions: Sequence[Action]) -> list[Action]:
@@ -125,7 +108,7 @@ def _with_fitting_verb(action: Action) -> Action:
     if action.verb == "create":
         if noun.word in ("trench", "ditch"):
             return action.with_verb("dig")
-        paints = is_cover and not (noun.kinds or noun.part_of) and said.role == "thing"
+        paints = is_cover and not (noun.kinds or noun.part_of or noun.anything) and said.role == "thing"
         return action.with_verb("cover") if paints else action
     subject = action.phrase("target")
     if is_cover and (terrain.is_ground(subject) if subject else action.first("place")):

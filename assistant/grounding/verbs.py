@@ -58,7 +58,11 @@ def carry_out(scene: Scene, actions: Sequence[Action]) -> None:
 
 
 def _about_what_exists(scene: Scene, action: Action) -> Action:
-    """ "Put Mira by the well" makes no second Mira."""
+    """ "Put Mira by the well" makes no second Mira, and "move to the well", said to her, is an order."""
+    if action.verb == "move" and action.choice("place") == "to" and not action.first("target"):
+        selected = scene.existing(scene.context.selection)
+        if selected and not scene.focus and all(item.family == "creature" for item in selected):
+            return action.with_verb("go_to")
     said = action.phrase("thing") or ""
     if action.verb != "create" or len(action.having("thing")) > 1 or action.first("name") or not said:
         return action

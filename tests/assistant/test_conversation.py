@@ -69,3 +69,30 @@ def test_a_village_counts_as_one_object(designer):
 def test_what_asks_for_nothing_changes_nothing(designer, text, status):
     outcome = designer.say(text)
     assert (outcome.status, outcome.version) == (status, 1)
+
+
+def test_a_correction_of_an_order_changes_where_and_not_who(designer):
+    designer.say("{go_to}[target Ada], go to [place.to the mill]")
+    designer.say("{amend}sorry, [target the well]")
+    assert designer["ada"].attributes["order"]["target"] == designer.ids["well"] and designer["well"].at == (0, 40)
+
+
+def test_move_said_to_a_selected_creature_is_an_order(designer):
+    designer.say("{move}move to [place.to the mill]", selection=[designer.ids["ada"]])
+    assert (designer["ada"].attributes["order"]["action"], designer["ada"].at) == ("go_to", (-6, 4))
+
+
+def test_a_line_is_rebuilt_on_its_own_course(designer):
+    path = designer["wall"].path
+    designer.say("{remove}raze [target the wall], {create}put [thing a brick one] in [place.at its place]")
+    assert (designer["wall"].path, designer["wall"].attributes["material"]) == (path, "brick")
+
+
+def test_a_copy_is_moved_from_where_the_original_stands(designer):
+    (well,) = designer.make("{copy}copy [target the well], {move}put [target the copy] [distance 9] west{place.west}")
+    assert well.at == (-9, 40)
+
+
+def test_an_unknown_trimming_is_left_out_and_said_to_be(designer):
+    outcome = designer.say("{create}[thing a house] with [look a kitchen]")
+    assert len(outcome.created) == 1 and 'left out "a kitchen"' in outcome.message
