@@ -1,6 +1,7 @@
 """The command line. Heavy libraries are imported inside the commands, so that --help answers at once."""
 
 import io
+import os
 import sys
 from importlib.metadata import version as installed_version
 from pathlib import Path
@@ -75,6 +76,8 @@ def serve(
     engine: Engine = "learned",
 ) -> None:
     """Serve the REST API. An empty database gets a first world."""
+    # Before numpy loads. Between two live ticks its spare threads would spin, at a cost of half a core.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from api import server
 
     with worldwright.Studio(

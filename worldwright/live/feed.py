@@ -9,7 +9,6 @@ from typing import Any
 from world_record.geometry import Box, Point, cell_of
 from worldwright.live.protocol import SQUARE_M, TABLES, EditNotice, Join
 from worldwright.live.room import News, Room
-from worldwright.live.scenery import cell_table
 from worldwright.live.seat import Seat
 from worldwright.live.tables import EMPTY, encode
 
@@ -51,7 +50,7 @@ class Feed:
         if self._join.objects and is_stale:
             tables["objects"] = self._room.scenery.objects(frame.version, area)
         if self._join.cells and not quick:
-            tables["cells"] = cell_table(frame.terrain, area_around(area.centre, CELLS_RADIUS_M))
+            tables["cells"] = self._room.scenery.cells(frame.terrain, area_around(area.centre, CELLS_RADIUS_M))
         parts = {name: table.since(self._tables[name] if is_delta else EMPTY) for name, table in tables.items()}
         parts["edits"] = encode([edit.model_dump() for edit in edits])
         parts["reports"] = encode(self._reports(news))

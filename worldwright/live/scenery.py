@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 MAX_TILES_LISTED = 2_000
 NOTICES_KEPT = 256
+CELL_TABLES_KEPT = 32
 OBJECTS_KEPT = 200_000
 _OBJECT_FIELDS = set(ObjectRecord.model_fields)
 _CELLS_OF_A_SQUARE = np.indices((SQUARE_M, SQUARE_M)).reshape(2, -1)[::-1].T
@@ -34,6 +35,7 @@ class Scenery:
         self._services, self._world_id = services, world_id
         tables: LRUCache[object, Table] = LRUCache(OBJECTS_KEPT, getsizeof=lambda table: len(table.records) + 100)
         self.objects = cached(tables, condition=threading.Condition())(self._objects)
+        self.cells = cached(LRUCache(CELL_TABLES_KEPT), condition=threading.Condition())(_cell_table)
         self.notice = cached(LRUCache(NOTICES_KEPT), condition=threading.Condition())(self._notice)
 
     def _objects(self, version: int, area: Box) -> Table:
@@ -61,7 +63,7 @@ def _object_record(item: WorldObject) -> Record:
     return Record(item.id, without_nulls(item.model_dump(mode="json", include=_OBJECT_FIELDS)))
 
 
-def cell_table(terrain: "CellMap", area: Box) -> Table:
+def _cell_table(terrain: "CellMap", area: Box) -> Table:
     records = (_square_record(terrain, square) for square in area.grown(-1).cells(SQUARE_M))
     return Table({record.key: record for record in records})
 
