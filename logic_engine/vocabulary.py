@@ -44,6 +44,7 @@ class Parts(NamedTuple):
     indexes: Ints
     ends: Ints
     is_tag: Ints  # [parts], 1 for those that start from random values: the rest start from nothing
+    is_kind: Ints  # [parts], 1 for the tags that name a token's kind, of which each token has one
     crowds: Ints  # [parts], the most parts that it shares a feature with
 
 
@@ -99,12 +100,9 @@ class _FeatureTable:
         indexes = np.array([part for feature in self._features for part in feature])
         sizes, crowds = [*map(len, self._features)], np.ones(len(self._parts), np.int64)
         np.maximum.at(crowds, indexes, np.repeat(sizes, sizes))
-        return Parts(
-            indexes,
-            np.cumsum([0, *sizes]),
-            np.array([name[0] in (OWN, THEIRS) and name[1] == KIND for name in self._parts], np.int64),
-            crowds,
-        )
+        is_tag = np.array([name[0] in (OWN, THEIRS) and name[1] == KIND for name in self._parts], np.int64)
+        is_kind = is_tag * [isinstance(name[-1], tuple) for name in self._parts]
+        return Parts(indexes, np.cumsum([0, *sizes]), is_tag, is_kind, crowds)
 
     def add(self, attribute: int, floors: list[int], first_word: int) -> None:
         schema = self.schema

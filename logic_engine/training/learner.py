@@ -16,6 +16,8 @@ PLAIN_RATE = 0.003
 PART_RATE = 0.03
 DECAY = 0.05
 RARITY = 0.1
+LEAST_KIND_TAG = 0.2
+FADING_PACE = 0.3
 AVERAGED_STEPS, AVERAGED_SHARE = 500, 0.1  # at most, of the steps so far
 
 
@@ -38,6 +40,8 @@ class Learner:
         self._is_hidden = {name: name.endswith("weight") and name != "heads.weight" for name in start}
         # The many parts of one feature move together, so each takes smaller steps.
         self._part_rates = (PART_RATE / np.sqrt(np.maximum(parts.crowds / 6, 1))).astype(np.float32)
+        # Layer norm hides a token's scale. In a game already learned, nothing else would stop its shrinking to nothing.
+        self._least_sizes = (parts.is_kind * LEAST_KIND_TAG).astype(np.float32)
         self._usual_norm = 0.0
         self.steps = 0
 
@@ -73,12 +77,16 @@ class Learner:
     @torch.no_grad()
     def _update(self, gradients: Weights, pace: float) -> None:
         blend = max(0.01, 1 / self.steps)
+        # The pull wears at a part until mistakes defend it. It fades as a run slows, so that none is left worn.
+        pull = self._sparsity * min(1, pace / FADING_PACE) ** 2
         same_shape: dict[tuple[int, ...], list[tuple[Tensor, Tensor]]] = {}
         for name, gradient in gradients.items():
             weight, momentum = self.parameters[name], self._momentum[name]
             if name == "parts":
+                # Of one length always: a spike would stall the parts' steps for long, while the pull erased them.
+                gradient = gradient / (gradient.norm() + 1e-30)
                 arrays = weight.detach().numpy(), gradient.numpy(), momentum.numpy(), self._part_variance
-                _update_parts(*arrays, self._part_rates * np.float32(pace), blend, self._sparsity, RARITY)
+                _update_parts(*arrays, self._part_rates * np.float32(pace), self._least_sizes, blend, pull)
                 continue
             momentum.lerp_(gradient, 0.1)
             if self._is_hidden[name]:
@@ -115,9 +123,9 @@ def _update_parts(
     momentum: Floats,
     variance: Floats,
     rates: Floats,
+    least_sizes: Floats,
     blend: float,
     sparsity: float,
-    rarity: float,
 ) -> None:
     """Adam with one scale for each part, then a pull towards nothing that only a part which is needed withstands."""
     width, usual = parts.shape[1], 0.0
@@ -129,11 +137,12 @@ def _update_parts(
         usual += variance[row] / len(parts)
     for row in range(len(parts)):
         # A rare part takes small steps, or it would learn its few records by heart.
-        step, square = np.float32(rates[row] / (variance[row] + rarity * usual + 1e-20) ** 0.5), np.float32(0)
+        step, square = np.float32(rates[row] / (variance[row] + RARITY * usual + 1e-20) ** 0.5), np.float32(0)
         for column in range(width):
             momentum[row, column] += (gradient[row, column] - momentum[row, column]) * np.float32(0.1)
             parts[row, column] -= step * momentum[row, column]
             square += parts[row, column] * parts[row, column]
-        kept = np.float32(max(0.0, 1 - rates[row] * sparsity / ((square / width) ** 0.5 + 1e-12)))
+        size = (square / width) ** 0.5 + 1e-12
+        kept = np.float32(max(least_sizes[row], size - rates[row] * sparsity) / size)
         for column in range(width):
             parts[row, column] *= kept

@@ -69,7 +69,7 @@ def test_edges_jumps_wraps_and_changes_of_kind_are_learned(tmp_path, game):
     assert learn(tmp_path / "game.jsonl", steps=240).changed_entities.share > 0.93
 
 
-def test_a_game_of_cells_alone_follows_an_outside_input(write):
+def test_a_game_of_cells_and_an_outside_input_stays_learned_long_after_it_is_mastered(write):
     rng, lines = random.Random(0), []
     for episode in range(100):
         row = rng.choices([0, 1], k=12)
@@ -78,7 +78,7 @@ def test_a_game_of_cells_alone_follows_an_outside_input(write):
             lines.append(tick(number, episode=episode, map={"sand": [row]}, entities=[], inputs={"wind": wind}))
             row = [0, *row[:-1]] if wind == "east" else [*row[1:], 0]
     schema = {"map": {"sand": ["bare", "dune"]}, "inputs": {"wind": ["east", "west"]}, "window": 1}
-    report = learn(write({"schema": schema}, *lines), steps=80)
+    report = learn(write({"schema": schema}, *lines), steps=400)
     assert report.cells.right == report.cells.records > 200
 
 
