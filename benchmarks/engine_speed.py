@@ -94,9 +94,10 @@ def main() -> None:
         agents, npcs = neural_mmo(options.neural_mmo)
         print(f"Neural MMO: {agents:,.0f} agent-steps a second; ours is {ours / agents:.1f} times that (target: 6)")
         print(f"  with its NPCs counted as agents: {agents + npcs:,.0f}, and {ours / (agents + npcs):.1f} times")
-    _, tenfold_ms, _ = np.array(timings(10 * CREATURES, 6, max(options.ticks // 15, 1))).T
+    compared = max(options.ticks // 4, 1)  # the same ticks of both runs, since a crowd thickens as it plays
+    _, tenfold_ms, _ = np.array(timings(10 * CREATURES, 6, compared)).T
     print(f"{10 * CREATURES:,} creatures on 9 times the land: {tenfold_ms.mean():.0f} ms a tick", end=", ")
-    print(f"{tenfold_ms.mean() / cpu_ms.mean():.1f} times as long (target: at most 12)")
+    print(f"{tenfold_ms.mean() / cpu_ms[:compared].mean():.1f} times as long (target: at most 12)")
 
 
 if __name__ == "__main__":
