@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import Protocol, Self
 
 from world_record.edits import Edit
-from world_record.features import Change, Prefab, WorldObject
+from world_record.features import Change, Intent, Prefab, WorldObject
 from world_record.geometry import Box, Point
 from world_record.ground import Ground
 
@@ -19,6 +19,8 @@ class WorldView(Protocol):
     def version(self) -> int: ...
 
     def prefabs(self) -> list[Prefab]: ...
+
+    def intents(self) -> list[Intent]: ...
 
     def find(self, object_id: str) -> WorldObject | None: ...
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from world_record.draft import Draft
 from world_record.editing import Edited, apply_edits
 from world_record.edits import Edit, edit_json
-from world_record.features import Change, Feature, Prefab, Removal, WorldObject
+from world_record.features import Change, Feature, Intent, Prefab, Removal, WorldObject
 from world_record.geometry import Box, Point
 from world_record.ground import Ground
 from world_record.store.log import Cause, Step
@@ -33,6 +33,9 @@ class Snapshot:
 
     def prefabs(self) -> list[Prefab]:
         return self.draft.prefabs()
+
+    def intents(self) -> list[Intent]:
+        return self.draft.intents()
 
     def find(self, object_id: str) -> WorldObject | None:
         return self.presence.find(object_id)
