@@ -8,6 +8,8 @@ from typing import Any
 
 from assistant import wording
 from assistant.wording import metres, position
+from world_record.attributes import DESIGNER
+from world_record.catalogue import KINDS
 from world_record.edits import LevelGround, PaintGround, RaiseGround
 from world_record.features import Change, Feature, Intent, Stroke, WorldObject
 from world_record.geometry import path_length
@@ -66,7 +68,8 @@ def _introduce(item: WorldObject) -> str:
         return (
             f"{what}, {metres(path_length(item.path))} long, from {position(item.path[0])} to {position(item.path[-1])}"
         )
-    return f"{what} {'around' if item.path else 'at'} {position(item.at)}"
+    order = f", {attribute('order', item.attributes['order'])}" if item.attributes.get("order") else ""
+    return f"{what} {'around' if item.path else 'at'} {position(item.at)}{order}"
 
 
 def _difference(before: WorldObject, after: WorldObject) -> str:
@@ -99,7 +102,11 @@ def attribute(name: str, value: Any) -> str:
         case "heading":
             return f"facing {wording.compass(value)} ({value:.0f}\u00b0)"
         case "order":
-            whom = " you" if value.get("target") == "designer" and value["action"] == "follow" else ""
+            whom = ""
+            if value.get("target") and value["action"] in ("follow", "attack", "flee"):
+                kind = value["target"].partition("-")[0]
+                whom = " from" * (value["action"] == "flee")
+                whom += " you" if kind == DESIGNER else f" the {wording.kind_word(kind) if kind in KINDS else 'target'}"
             where = (
                 f" {'to' if value['action'] == 'go_to' else 'at'} {position(value['at'])}" if value.get("at") else ""
             )

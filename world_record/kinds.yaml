@@ -101,15 +101,16 @@ hill: {family: area, look: {shape: ground, color: "#8fae5f"},
   words: [{mound: {radius: 12, height: 4}}, {knoll: {radius: 25, height: 7}}, {hillock: {radius: 20, height: 6}},
     hilltop, tor, {dune: {radius: 25, height: 7}}, {hummock: {radius: 12, height: 4}}]}
 mountain: {family: area, look: {shape: ground, color: "#96948c"},
-  radius: 250, height: 140, solid: false, words: [peak, mount, volcano, summit]}
+  radius: 250, height: 140, solid: false, words: [peak, mountain range, mount, volcano, summit]}
 pit: {family: area, look: {shape: ground, color: "#8a6d4b"},
   radius: 4, depth: 3, solid: false,
-  words: [hole, pit trap, pitfall, ditch, trench, hollow, {crater: {radius: 15, depth: 6}}, {quarry: {radius: 25, depth: 10}}, sinkhole]}
+  words: [hole, pit trap, pitfall, ditch, trench, hollow, {crater: {radius: 15, depth: 6}}, {quarry: {radius: 25, depth: 10}}, sinkhole,
+    {ravine: {radius: 15, depth: 10}}, {chasm: {radius: 15, depth: 15}}]}
 
 # Creatures. Unless it says otherwise, one walks at 2.1 m/s and its blow takes 5 of another's 100 health points.
 villager: {family: creature, look: {shape: person, color: "#3f6fb5"},
   width: 0.6, length: 0.6, height: 1.7, groups: [person],
-  words: [peasant, blacksmith, priest, monk, fisherman, miller, innkeeper, civilian,
+  words: [peasant, priest, monk, fisherman, miller, innkeeper, civilian,
     citizen, townsperson, townsfolk, man, woman, child, npc, resident, local, guy]}
 guard: {family: creature, look: {shape: person, color: "#b23434"}, speed: 3, damage: 20, ranged: true,
   width: 0.6, length: 0.6, height: 1.8, groups: [person], inventory: [sword, bow],

@@ -110,7 +110,14 @@ def _resized_path(scene: Scene, action: Action, path: tuple[Point, ...], length_
 
 
 def remove(scene: Scene, action: Action) -> None:
-    items = targets(scene, action, places_narrow=True)[: read_count(action.phrase("count", "amount"))]
+    items, said = targets(scene, action, places_narrow=True), action.phrase("count", "amount")
+    if said and re.search(r"half|third|quarter|%|per ?cent", said):  # thinned evenly
+        share = abs(1 - read_resize(said, grow=False).factor)
+        items = [item for index, item in enumerate(items) if int((index + 1) * share) > int(index * share)]
+        if not items:
+            raise refuse(f"There is too little there to take {said} of, so nothing changed.")
+    else:
+        items = items[: read_count(said)]
     ids = {item.id for item in items}
     scene.apply([Remove(id=item.id) for item in items if item.parent not in ids])
     scene.spot = enclosing_circle(items)

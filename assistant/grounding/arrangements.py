@@ -108,7 +108,8 @@ def stretch_of(scene: Scene, line: WorldObject, most_m: float = ALONG_M) -> tupl
 
 def _along(scene: Scene, site: Site, line: WorldObject, plan: Arrangement) -> list[Point]:
     path = line.path or ()
-    start_m, end_m = stretch_of(scene, line, plan.count * (plan.spacing_m or max(WIDEST_SPACING_M, plan.pitch_m)))
+    widest_m = WIDEST_SPACING_M if line.rank else USUAL_SPACING_M  # a generated road has no ends to spread toward
+    start_m, end_m = stretch_of(scene, line, plan.count * (plan.spacing_m or max(widest_m, plan.pitch_m)))
     foot, foot_m = project_on_path(site.at, path)
     turn = 90 if advance(foot, site.at, walk_path(path, foot_m)[1] + 90) >= 0 else -90
     verge_m = GAP_M if line.kind == "river" else 1

@@ -6,7 +6,7 @@ from typing import Any
 
 from assistant import wording
 from assistant.decision import Action
-from assistant.grounding import bridges, lines, prefabs, wishes
+from assistant.grounding import bridges, gates, lines, prefabs, wishes
 from assistant.grounding.arrangements import Arrangement, arrange, how_many
 from assistant.grounding.outlines import tidy
 from assistant.grounding.places import Site, elevation_at, locate
@@ -18,7 +18,7 @@ from assistant.results import Option
 from world_record.attributes import Attributes
 from world_record.catalogue import KINDS, Kind
 from world_record.edits import Create
-from world_record.geometry import Point, project_on_path, walk_path
+from world_record.geometry import Point
 
 _ENCLOSURES = ("pen", "paddock", "corral", "enclosure", "moat", "stockade")
 _SUGGESTIONS = ("house", "tower", "tree", "bridge", "village")
@@ -54,7 +54,8 @@ def kind_of(scene: Scene, action: Action, noun: Noun) -> Kind:
         if spoken_of and not re.search(r"(some|any)thing|stuff", noun.phrase.lower()):  # "another", "a blue one"
             return KINDS[spoken_of[0].kind]
     words = [word for kind in KINDS.values() if kind.name != "group" for word in (kind.name, *kind.words)]
-    near = dict.fromkeys([*get_close_matches(" ".join(noun.unknown[-1:]), words, n=2, cutoff=0.75), *_SUGGESTIONS])
+    alike = get_close_matches(" ".join(noun.unknown[-1:]), words, n=2, cutoff=0.8)
+    near = dict.fromkeys([*noun.part_of[:1], *alike, *_SUGGESTIONS])
     labels = [wording.a(wording.kind_word(word)) for word in near][: len(_SUGGESTIONS)]
     lead = f'I don\'t know how to make "{noun.phrase}", so nothing changed.' if noun.unknown else "What should I make?"
     raise ask(
@@ -73,11 +74,10 @@ def _create_standing(scene: Scene, action: Action, noun: Noun, kind: Kind) -> No
     own = action.without("radius" if several else None, "width" if in_a_round else None)
     attributes = attributes_of(own, noun, kind)
     radius_m = max(attributes.get("width", kind.width), attributes.get("length", kind.length)) / 2
-    site = locate(scene, action, radius_m)
-    if kind.name == "gate" and site.anchor.line and KINDS[site.anchor.line.kind].solid:
-        path = site.anchor.line.path or ()
-        at, along_m = project_on_path(site.at, path)
-        site, attributes = Site(at, site.anchor, exact=True), {"heading": walk_path(path, along_m)[1] + 90} | attributes
+    if kind.name == "gate" and (opening := gates.opening(scene, action)):
+        site, attributes = opening[0], {"heading": opening[1]} | attributes
+    else:
+        site = locate(scene, action, radius_m)
     scene.apply([
         _standing(scene, action, kind, spot, attributes | elevation_at(site))
         for spot in _spots(scene, action, noun, site, radius_m)
@@ -128,6 +128,9 @@ def _create_line(scene: Scene, action: Action, noun: Noun, kind: Kind) -> None:
         *(Create(kind="bridge", path=tuple(map(tidy, ends)), attributes=deck) for ends in crossings),
     ])  # fmt: skip
     scene.focus = scene.focus[:1]
+    if kind.solid and path[0] == path[-1] and (closed := gates.road_crossings(scene, path)):
+        where = wording.listed(list(map(wording.position, closed)))
+        scene.said.append(f"It crosses a road at {where}; a gate there would keep it open.")
 
 
 def _enclosing(action: Action) -> Action:

@@ -32,7 +32,8 @@ def in_full(scene: Scene, action: Action) -> tuple[Action, ...]:
     if action.verb == "amend" and not memory.waiting and (follow_up := _follow_up(action, memory.actions)):
         return (follow_up,)
     if not memory.actions or (action.verb == "confirm" and not memory.waiting):
-        raise ask("There is no earlier command or open question in this conversation. What would you like to do?")
+        missing = "open question" if action.verb == "confirm" else "earlier command"
+        raise ask(f"There is no {missing} in this conversation. What would you like to do?")
     if action.verb == "again":
         return _merged(memory.actions, action)
     return _answered(scene, action) if memory.waiting else _corrected(scene, action)
@@ -79,7 +80,7 @@ def _corrected(scene: Scene, correction: Action) -> tuple[Action, ...]:
         scene.revert(Revert(version=memory.version))
     if memory.actions[-1].verb in get_args(OrderVerb) and _names_no_creature(scene, correction):
         correction = correction.recast("target", "place", memory.actions[-1].choice("place") or "at")
-    if not correction.first("place"):
+    if not (correction.first("place") or read_noun(correction.phrase("target") or "").pointing):
         scene.context = memory.context
     if not correction.first("target", "which"):
         scene.chosen = dict(memory.chosen)

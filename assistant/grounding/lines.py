@@ -1,7 +1,7 @@
 """The course of a new road, river, wall, fence, bridge or dock."""
 
 import math
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from shapely import LineString
 
@@ -77,7 +77,7 @@ def _through(scene: Scene, action: Action, kind: Kind, stops: list[Argument], le
     if length_m and stops[-1].choice == "toward":
         points = [points[0], step(points[0], heading_to(points[0], points[-1]), length_m)]
     if kind.name == "road":
-        return [points[0], *(point for leg in pairwise(points) for point in scene.view.road_between(*leg)[1:])]
+        return [point for point, _ in groupby(at for leg in pairwise(points) for at in scene.view.road_between(*leg))]
     if kind.name == "river" and stops[0].choice == "between":
         first, last = scene.view.ground([points[0], points[-1]])
         return points[::-1] if first.height < last.height else points

@@ -32,6 +32,8 @@ def target_mentions(action: Action, *, places_narrow: bool) -> list[Mention]:
     if not places_narrow:
         return mentions or [Mention("it")]
     within_m = read_length(action.phrase("radius", "distance")) if action.verb != "change" else None
+    if within_m is None and action.verb != "change" and (across_m := read_length(action.phrase("width"))):
+        within_m = across_m / 2
     places = tuple(action.having("place"))
     # "The rocks and bushes by the well" says where once for both.
     shared = tuple(

@@ -1,18 +1,22 @@
 """Finds things by their names."""
 
+import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
 from rapidfuzz import fuzz
 
 from assistant.grounding.scene import Scene
 from assistant.phrases.nouns import Noun
+from world_record.catalogue import KINDS
 from world_record.features import WorldObject
 from world_record.geometry import Box
+from world_record.plan_edits import Intend
 
 INHABITANTS_M = 200
 LANDMARKS_M = (1_200, 3_000)
+_SETTLEMENTS_SEARCHED = 2
 _CLOSE_SPELLING = 82
 Named = TypeVar("Named")
 
@@ -41,13 +45,32 @@ def best_named(phrase: str, things: Sequence[Named], name_of: Callable[[Named], 
 
 def named(scene: Scene, noun: Noun) -> list[WorldObject]:
     """What the phrase names. Generated places are searched, ever wider, only for words that the catalogue lacks."""
-    view = scene.view
-    found = _matching(noun, view.stored(named=True))
-    if not found and noun.unknown:
-        found = _matching(noun, view.objects(Box.around(scene.pointer, INHABITANTS_M)))
-        for reach_m in LANDMARKS_M:
-            found = found or _matching(noun, view.landmarks(Box.around(scene.designer, reach_m)))
+    found = _matching(noun, scene.view.stored(named=True))
+    if found or not noun.unknown:
+        return found
+    for pool in _generated(scene, noun):
+        fitting = _matching(noun, pool)
+        if any(same_name(item.name or "", noun.phrase) for item in fitting):
+            return fitting
+        found = found or fitting
+        if found and len(_words(noun.phrase)) == 1:  # a first name; a longer one may still be met whole further off
+            break
     return found
+
+
+def _generated(scene: Scene, noun: Noun) -> Iterator[list[WorldObject]]:
+    view = scene.view
+    wishes = [intent.edit for intent in view.intents() if isinstance(intent.edit, Intend)]
+    for wish in best_named(noun.phrase, [wish for wish in wishes if wish.name], lambda wish: wish.name or ""):
+        yield view.landmarks(Box.around(wish.at, wish.leeway_m), [wish.kind])
+    yield view.objects(Box.around(scene.pointer, INHABITANTS_M))
+    near, far = LANDMARKS_M
+    yield (landmarks := view.landmarks(Box.around(scene.designer, near)))
+    if not noun.phrase.islower():  # an inn or a person in a village nearby
+        settlements = [item for item in landmarks if "settlement" in KINDS[item.kind].groups]
+        for each in sorted(settlements, key=lambda item: math.dist(item.at, scene.designer))[:_SETTLEMENTS_SEARCHED]:
+            yield view.objects(Box.around(each.at, each.radius or 0))
+    yield view.landmarks(Box.around(scene.designer, far))
 
 
 def nearly_named(scene: Scene, noun: Noun) -> list[WorldObject]:
@@ -68,5 +91,6 @@ def _matching(noun: Noun, items: Sequence[WorldObject]) -> list[WorldObject]:
     items = [
         item for item in items if not noun.kinds or item.kind in noun.kinds or noun.word in _words(item.name or "")
     ]
-    in_part = [item for item in items if set(noun.unknown) <= set(_words(item.name or ""))]
+    said = {*noun.unknown, *(() if noun.kinds else noun.look.values())}  # "the Red Otter" is not Otter Forest
+    in_part = [item for item in items if said <= set(_words(item.name or ""))]
     return best_named(noun.phrase, items, lambda item: item.name or "") or in_part

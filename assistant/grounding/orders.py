@@ -151,7 +151,8 @@ def _toward(scene: Scene, action: Action, creature: WorldObject) -> dict[str, An
     )
     target = DESIGNER if anchor.is_designer else item.id if item else None
     if action.verb in _ABOUT_SOMEONE and target:
-        return {"target": target}
+        is_a_pack = action.verb == "attack" and len(others) > 1
+        return {"target": target, "at": tidy(item.at) if item and is_a_pack else None}
     is_offset = place.choice in ("between", "across", "shore") or heading_of(place.choice, 0) is not None
     if is_offset or directions(action) or action.first("distance"):
         return {"at": tidy(locate(scene, action, 0.5, creature.at).at)}

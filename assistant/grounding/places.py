@@ -52,6 +52,10 @@ def locate(scene: Scene, action: Action, own_radius_m: float, subject: Point | N
         return Site(scene.here(), Anchor(scene.here()))
     if not anchored:
         return _offset(scene, action, Anchor(scene.me(), is_designer=True), ways, own_radius_m)
+    if any(_NEXT_REGION.search(place.phrase) for place, _ in anchored) and not action.first("distance"):
+        for place, anchor in anchored:  # "the region east of here"
+            if (heading := heading_of(place.choice, scene.heading)) is not None:
+                return Site(step(anchor.at, heading, REGION_M), anchor, exact=True)
     # "Here, by the river": the object says more than the cursor does, and is met at its point nearest the cursor.
     place, anchor = max(anchored, key=lambda pair: bool(pair[1].items))
     if heading_of(place.choice, 0) is not None:
@@ -143,7 +147,8 @@ def _holds(item: WorldObject, relation: str) -> bool:
 def _beside(scene: Scene, action: Action, relation: str, anchor: Anchor, side: float | None, own_m: float) -> Site:
     """On the side that was said, or else the one that the designer looks from."""
     origin, said = _met_at(scene, anchor), action.phrase("distance")
-    viewer = scene.pointer if anchor.line and gap_to(anchor.line, scene.pointer) > 0 else scene.designer
+    is_pointed = anchor.line and gap_to(anchor.line, scene.pointer) > 0 and relation != "across"
+    viewer = scene.pointer if is_pointed else scene.designer
     if anchor.line:
         outward = heading_to(anchor.nearest(viewer), viewer)
     else:

@@ -121,6 +121,8 @@ def tally(scene: Scene, action: Action) -> None:
             scene.said.append(f"There are {wording.counted(items)} {where}: {each}.")
         else:
             scene.said.append(f"There {'is' if len(items) == 1 else 'are'} {wording.counted(items)} {where}.")
+        if len(items) > 1 and (dead := sum(item.attributes.get("health") == 0 for item in items)):
+            scene.said.append(f"{dead} of them {'is' if dead == 1 else 'are'} dead.")
         if len(items) == 1 and not (noun.plural or noun.indefinite):  # "has Mira arrived?", "is the wolf dead?"
             scene.said += _condition(scene, items[0])
 
@@ -133,7 +135,7 @@ def _in_asked_unit(action: Action, length_m: float) -> str:
 def describe(scene: Scene, action: Action) -> None:
     items = _asked_about(scene, action)
     for item in items[:_MOST_DESCRIBED]:
-        scene.said += [_description(scene, action, item), *_condition(scene, item)]
+        scene.said += [*reversed(_condition(scene, item)), _description(scene, action, item)]
     _say_rest(scene, items)
 
 

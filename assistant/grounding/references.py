@@ -19,6 +19,7 @@ from world_record.features import WorldObject
 from world_record.geometry import Point
 
 MOST_OPTIONS = 6
+WOOD_M = 40
 CLEARLY_NEARER = 2.0
 """How many times further off its rival must be for "next to the house" to mean the nearer one."""
 
@@ -41,7 +42,12 @@ def targets(scene: Scene, action: Action, *, places_narrow: bool = False) -> lis
 def resolve(scene: Scene, mention: Mention) -> list[WorldObject]:
     """The objects to act on: at least one, and never a guess between several."""
     noun = read_noun(mention.phrase)
-    found = _as_many_as_said(noun, candidates(scene, noun, mention), mention)
+    found = candidates(scene, noun, mention)
+    is_here = noun.pointing or any(each.phrase == "here" for each in mention.narrowed_by)
+    if is_here and noun.kinds == ("forest",) and all(gap_to(item, scene.pointer) > 5 * WOOD_M for item in found):
+        here = (Argument(role="place", choice="near", phrase="here"),)  # a wood without a name is only its trees
+        return resolve(scene, Mention("the trees", here, mention.within_m or WOOD_M))
+    found = _as_many_as_said(noun, found, mention)
     return found if noun.several or _is_bare(noun) or len(found) == 1 else [_the_one(scene, noun, found)]
 
 
@@ -94,8 +100,18 @@ def _is_bare(noun: Noun) -> bool:
 
 def _meant_by_pronoun(scene: Scene, noun: Noun) -> list[WorldObject]:
     selection, focus = scene.existing(scene.context.selection), scene.existing(scene.focus or scene.memory.focus)
+    if _points_anew(scene, noun):
+        return selection or search.under_cursor(scene, noun)
     pointed = noun.pointing and not scene.focus
     return (selection or focus if pointed else focus or selection) or search.under_cursor(scene, noun)
+
+
+def _points_anew(scene: Scene, noun: Noun) -> bool:
+    """Whether "this" or "that" is about the cursor rather than about what was last spoken of."""
+    if not noun.pointing or scene.focus or scene.context.cursor is None:
+        return False
+    has_moved, is_this = scene.context.cursor != scene.memory.context.cursor, "that" not in noun.phrase.lower()
+    return (has_moved and is_this) or ((has_moved or is_this) and bool(search.under_cursor(scene, noun)))
 
 
 def _indicated(scene: Scene, noun: Noun, mention: Mention) -> list[WorldObject]:
@@ -104,7 +120,7 @@ def _indicated(scene: Scene, noun: Noun, mention: Mention) -> list[WorldObject]:
     if not noun.kinds or (singled_out and not noun.pointing) or (noun.every and not noun.pointing):
         return []
     groups = (scene.context.selection, scene.focus) if noun.pointing else (scene.focus, scene.context.selection)
-    for ids in (*groups, scene.memory.focus):
+    for ids in groups if _points_anew(scene, noun) else (*groups, scene.memory.focus):
         fitting = [item for item in scene.existing(ids) if search.fits(item, noun)]
         if len(fitting) > (1 if noun.several and not noun.pointing and noun.word != "sheep" else 0):
             return fitting

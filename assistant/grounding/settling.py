@@ -17,11 +17,20 @@ from world_record.catalogue import KINDS
 
 _COORDINATE_PAIR = re.compile(r"-?\d+(?:\.\d+)? ?, ?-?\d+(?:\.\d+)?")
 _WHERE_IT_IS = re.compile(r"where (the (?!cursor|mouse|pointer).+) (?:is|are|stands?)", re.IGNORECASE)
+_BOTH_ENDS = re.compile(r"(?:each|both|either) ends? of ((?!it$).+)", re.IGNORECASE)
 _SHORE = re.compile(r"(?:the )?(\w+?)(?:ern)? (?:shore|bank) of (?P<whole>.+)", re.IGNORECASE)
 
 
 def settled(actions: Sequence[Action]) -> list[Action]:
-    return [_with_fitting_verb(_with_fitting_roles(action)) for action in _with_shared_places(joined(actions))]
+    clauses = (part for action in _with_shared_places(joined(actions)) for part in _at_each_end(action))
+    return [_with_fitting_verb(_with_fitting_roles(action)) for action in clauses]
+
+
+def _at_each_end(action: Action) -> list[Action]:
+    ends = _BOTH_ENDS.fullmatch(action.phrase("place") or "")
+    if action.verb != "create" or not ends or len(action.having("place")) > 1:
+        return [action]
+    return [action.without("place").plus("place", f"the {end} end of {ends[1]}", "near") for end in ("near", "far")]
 
 
 def _with_shared_places(actions: Sequence[Action]) -> list[Action]:

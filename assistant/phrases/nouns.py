@@ -64,7 +64,7 @@ _LAYOUTS = {
 _GROUP_WORDS = {
     "people": "person", "everyone": "person", "everybody": "person", "npc": "person", "human": "person",
     "enemy": "monster", "mob": "creature", "beast": "animal", "wildlife": "animal", "vegetation": "plant",
-    "foliage": "plant", "structure": "building", "character": "person",
+    "foliage": "plant", "structure": "building", "character": "person", "anyone": "person", "anybody": "person",
 }  # fmt: skip
 _COLLECTIVES = {"flock": "sheep", "herd": "cattle", "pack": "wolves", "squad": "guards"}
 _EVERY = {"all", "every", "each", "any", "everything", "everyone", "everybody"}

@@ -51,3 +51,8 @@ def test_the_kinds_page_adds_a_mill_that_can_be_built(studio, meadow):
     meadow.edit({"op": "create", "kind": "watermill", "at": [0, 0]})
 
     assert [ground.walkable for ground in meadow.ground([(0, 0), (20, 0)])] == [False, True]
+
+
+def test_the_readme_ends_with_mira_at_a_house(capsys):
+    exec(*examples("../README.md", "python"), {})
+    assert "Mira has arrived at" in capsys.readouterr().out

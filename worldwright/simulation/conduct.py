@@ -123,6 +123,8 @@ def _guard(mind: Mind, order: Order) -> OrderStatus:
 
 def _attack(mind: Mind, order: Order) -> OrderStatus:
     goal, foe = _subject(mind, order)
+    if goal.item and goal.item.family == "area":
+        return _clear_out(mind, _subject(mind, Order(action="attack", at=goal.item.at))[0])
     if goal.item:
         raise _CannotError(f"{wording.the(goal.item)} is no creature, and cannot be hurt")
     if foe is None and order.target:
@@ -131,6 +133,8 @@ def _attack(mind: Mind, order: Order) -> OrderStatus:
         return "under_way"
     if foe is None:
         return _clear_out(mind, goal)
+    if not foe.alive and order.at:
+        return _clear_out(mind, _subject(mind, Order(action="attack", at=order.at))[0])
     if not foe.alive:
         mind.note(walk=Walk())
         return "done"
