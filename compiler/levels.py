@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from compiler.bars import Bars, directions, subdivided
 from compiler.blobs import Blob
@@ -59,11 +60,23 @@ def _river(river: WorldObject, beneath: Beneath) -> River:
         as_planned = widths and round(widths[len(widths) // 2], 1) == river.size("width")
         halves_m = np.maximum(np.array(widths) / 2, LEAST_RIVER_HALF_M) if as_planned else half_m
         return River(Bars.along(np.array(river.path), halves_m, np.array(levels)), depth_m, color)
-    line, _ = subdivided(river.path or (), RIVER_STEP_M)
+    line, along_m = subdivided(river.path or (), RIVER_STEP_M)
     aside = directions(line)[:, ::-1] * [half_m, -half_m]
     highest_m = _highest_level_m(beneath(), np.vstack([line, line + aside, line - aside])).reshape(3, -1).min(axis=0)
-    # The running minimum is what makes it run downhill: it cuts through any rise in its way.
-    return River(Bars.along(line, half_m, np.minimum.accumulate(highest_m)), depth_m, color, is_drawn=True)
+    return River(Bars.along(line, half_m, _downhill(line, along_m, half_m, highest_m)), depth_m, color, is_drawn=True)
+
+
+def _downhill(line: Floats, along_m: Floats, half_m: float, highest_m: Floats) -> Floats:
+    """Levels that cut through any rise in the way, and are the same all round a loop, such as a moat."""
+    touch_m = 2 * half_m + RIVER_STEP_M
+    upper, lower = KDTree(line).query_pairs(touch_m, output_type="ndarray").T
+    loops = along_m[lower] - along_m[upper] > 2 * touch_m
+    in_a_loop = np.zeros(len(line) + 1, np.int64)
+    np.add.at(in_a_loop, upper[loops], 1)
+    np.add.at(in_a_loop, lower[loops], -1)
+    free = np.flatnonzero(np.cumsum(in_a_loop)[:-1] == 0)
+    # Each point of a loop takes the level of the first point after it.
+    return np.asarray(np.minimum.accumulate(highest_m)[free[np.searchsorted(free, np.arange(len(line)))]])
 
 
 def _lake(lake: WorldObject, beneath: Beneath) -> Lake:

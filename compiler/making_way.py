@@ -50,7 +50,8 @@ def _displaces(obstacle: WorldObject, item: WorldObject, home: WorldObject | Non
         return fits and obstacle.parent is None and (home is None or precedence(obstacle) > precedence(home))
     if obstacle.family == "line":
         passable = is_road(obstacle) or is_deck(obstacle)
-        return not (passable and (item.family == "creature" or not KINDS[item.kind].solid))
+        in_a_square = item.kind == "well" and home is not None  # whose paving carries a road round it
+        return not (passable and (in_a_square or item.family == "creature" or not KINDS[item.kind].solid))
     if item.family == "creature" or is_greenery(item):
         return KINDS[obstacle.kind].solid and not (obstacle.origin and is_greenery(obstacle))
     return obstacle.size("width") * obstacle.size("length") >= SMALL_M2 and not is_greenery(obstacle)

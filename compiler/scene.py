@@ -101,11 +101,12 @@ class Scene:
     @cached_property
     def things(self) -> list[WorldObject]:
         """Every object but the scattered plants, stones and wildlife. Stored ones come first."""
-        settlements = [item for item in self.outline if item.kind in SETTLEMENT_KINDS]
+        settlements = self._settlements.values()
         members = [member for area in settlements for member in self._laid_out(area) if member.id not in self.replaced]
         generated = [*self.outline[len(self._made) :], *members]
         fixed = [*self._made, *(item for item in generated if item.family in ("line", "area"))]
-        placed = standing([item for item in generated if item.family in ("placed", "creature")], fixed)
+        others = [*map(self._as_obstacle, self._made), *fixed[len(self._made) :]] if members else fixed
+        placed = standing([item for item in generated if item.family in ("placed", "creature")], others)
         return [*fixed, *self._above_the_sea(placed)]
 
     @cached_property
@@ -134,6 +135,10 @@ class Scene:
         return [feature for feature in self.stored if isinstance(feature, WorldObject)]
 
     @cached_property
+    def _settlements(self) -> dict[str, WorldObject]:
+        return {item.id: item for item in self.outline if item.kind in SETTLEMENT_KINDS}
+
+    @cached_property
     def _landforms(self) -> list[WorldObject | Stroke]:
         floors = [item for item in self._made if is_building(item) and takes_its_level_from_the_ground(item)]
         return self.sources.landforms(
@@ -145,6 +150,14 @@ class Scene:
             return []
         members = self.sources.layout(settlement).reaching(self.box)
         return [member for member in members if self.has_creatures or not is_creature(member)]
+
+    def _as_obstacle(self, item: WorldObject) -> WorldObject:
+        """A member that was pinned in an earlier layout of its settlement is a stranger to those of today's."""
+        if item.origin is None or item.parent not in self._settlements or is_creature(item):
+            return item
+        today = self.sources.layout(self._settlements[item.parent]).members.get(item.id)
+        has_its_plot = today is not None and np.allclose(origin_of(today), item.origin, rtol=0, atol=0.02)
+        return item if has_its_plot else item.model_copy(update={"parent": None})
 
     def _above_the_sea(self, placed: list[WorldObject]) -> list[WorldObject]:
         if not (placed and any(map(is_landform, self.stored))):

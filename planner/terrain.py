@@ -52,11 +52,11 @@ def hold(nature: Nature, paint: PlanRegion, xs: Floats, ys: Floats) -> Floats:
     else:
         outside_m = np.hypot(xs - np.clip(xs, area.x0, area.x1), ys - np.clip(ys, area.y0, area.y1))
     fade_m = min(FADE_M, (area.x1 - area.x0) / 4)
-    ragged = ramp(nature.field("ragged", xs, ys, 1.8 * fade_m, 5, 0.55), -0.35, 0.3)
+    ragged = ramp(nature.field("ragged", xs, ys, 1.3 * fade_m, 4, 0.55), -0.5, 0.4)
     if not paint.radius:  # a region spills over the middles of its sides, which hides that it is square
-        from_centre = np.hypot(xs - area.centre[0], ys - area.centre[1]) / (area.x1 - area.x0)
-        ragged *= 0.3 + 0.7 * ramp(from_centre, 0.85, 0.6)
-    return 1 - ramp(outside_m / fade_m - 0.75 * ragged, 0, 0.25)
+        to_corner = np.minimum(abs(xs - area.centre[0]), abs(ys - area.centre[1])) / (area.x1 - area.centre[0])
+        ragged = (0.3 + 0.7 * ragged) * np.maximum(1 - to_corner**3, 0)
+    return 1 - ramp((outside_m / fade_m - 0.62 * ragged) / (0.3 + 0.08 * ragged), 0, 1)
 
 
 def _paint(terrain: Terrain, nature: Nature, paint: PlanRegion, held: NDArray[np.intp], xs: Floats, ys: Floats) -> None:

@@ -1,5 +1,6 @@
 """What a settlement's layout is made from. Places are in metres from its centre until they become members."""
 
+import math
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -12,9 +13,10 @@ from compiler.traits import number, radius_of, seed_of
 from planner.chance import between, pick, roll
 from planner.noise import Floats, Mask, ramp
 from planner.things import MEMBER_MARK
+from world_record.catalogue import KINDS
 from world_record.features import WorldObject
 from world_record.geometry import Point, path_middle
-from world_record.reach import origin_of
+from world_record.reach import BLEND_M, origin_of
 
 LEAST_RADIUS_M = 22
 PATTERNS = ("linear", "radial", "grid")
@@ -59,9 +61,19 @@ class Site:
         return number(self.area, "density", 1, 0, 1)
 
     @property
+    def core_m(self) -> float:
+        """The radius for which the square and the streets are shaped, so that they stay put when it is resized."""
+        if (origin := self.area.origin) is None:
+            return min(self.radius_m, KINDS[self.area.kind].radius)
+        planned_m = (origin.x1 - origin.x0) / 2 - BLEND_M
+        if math.isclose(planned_m, self.radius_m):
+            return self.radius_m
+        return min(max(planned_m, LEAST_RADIUS_M), 2 * self.radius_m)
+
+    @property
     def square_m(self) -> float:
         """The radius of the square."""
-        return min(max(0.14 * self.radius_m, 6.0), 16.0)
+        return min(max(0.14 * self.core_m, 6.0), 16.0)
 
     def roll(self, *purpose: object) -> float:
         return roll(self.seed, *purpose)
@@ -75,7 +87,7 @@ class Site:
         waves = sum(np.sin(np.radians(lobes * headings) + self.between(0, 7, "dent", lobes)) for lobes in (1, 2, 3))
         from_entrance = np.abs((headings[:, None] - np.array(self.entrances) + 180) % 360 - 180).min(axis=1)
         dent = DEEPEST_DENT * np.clip(0.45 + 0.33 * waves, 0, 1) * ramp(from_entrance, 6, 45)
-        return np.asarray(places * (1 - dent * np.hypot(*places.T) / self.radius_m)[:, None])
+        return np.asarray(places * (1 - dent * np.minimum(np.hypot(*places.T) / self.core_m, 1))[:, None])
 
     def ground(self, places: Floats) -> Surface:
         return self.terrain.sample(Points.of(places.reshape(-1, 2) + self.area.at))

@@ -39,8 +39,8 @@ def plan_streets(site: Site) -> list[Street]:
     spokes = []
     for index, heading in enumerate(_with_lanes(site)):
         is_main = index < len(site.entrances)
-        length_m = site.radius_m if is_main else _built_m(site) + 0.4 * OUTSKIRTS_M
-        spokes.append(Street(f"street-{index}", _spoke(site, heading, length_m), MAIN_STREET_M if is_main else LANE_M))
+        line = _spoke(site, heading, None if is_main else 0.4 * OUTSKIRTS_M)
+        spokes.append(Street(f"street-{index}", line, MAIN_STREET_M if is_main else LANE_M))
     between = (
         _grid(site) if site.pattern == "grid" else (_side_lanes if site.pattern == "linear" else _rings)(site, spokes)
     )
@@ -91,9 +91,14 @@ def _block_m(site: Site) -> float:
     return max(BLOCK_M, site.radius_m / MOST_BLOCKS)
 
 
-def _built_m(site: Site) -> float:
-    """How far out the side streets go."""
-    return max(site.radius_m - OUTSKIRTS_M, site.square_m + STEP_M)
+def _built_m(site: Site, radius_m: float | None = None) -> float:
+    """How far out the side streets go, at its own radius or at another."""
+    return max((radius_m or site.radius_m) - OUTSKIRTS_M, site.square_m + STEP_M)
+
+
+def _cuts_the_core(site: Site, distance_m: float) -> bool:
+    """Whether a street so far out would be new to a grown settlement, and run through its old houses."""
+    return _built_m(site, site.core_m) < distance_m < site.core_m - STEP_M
 
 
 def _square(site: Site) -> Street:
@@ -113,13 +118,18 @@ def _with_lanes(site: Site) -> list[float]:
         spokes.append((start + gap * site.between(0.42, 0.58, "lane", len(spokes))) % 360)
 
 
-def _spoke(site: Site, heading: float, length_m: float) -> Floats:
-    """It leaves the square and meets the rim head-on, and bends in between."""
+def _spoke(site: Site, heading: float, past_built_m: float | None) -> Floats:
+    """It leaves the square and meets the core's rim head-on, and bends in between. A main street goes to the rim."""
+    length_m, end_m = (
+        radius_m if past_built_m is None else _built_m(site, radius_m) + past_built_m
+        for radius_m in (site.core_m, site.radius_m)
+    )
     share = np.linspace(0, 1, 13)
     distances_m = site.square_m - 1 + share * (length_m - site.square_m + 1)
     sway = 0 if site.pattern == "grid" else site.between(-0.09, 0.09, "bend", round(heading))
     aside_m = sway * length_m * np.sin(np.pi * share) ** 2
-    return toward(heading, distances_m) + toward(heading + 90, aside_m)
+    marks_m = np.append(distances_m[distances_m < end_m - 0.01], end_m)
+    return toward(heading, marks_m) + toward(heading + 90, np.interp(marks_m, distances_m, aside_m))
 
 
 def _rings(site: Site, spokes: list[Street]) -> Iterator[Street]:
@@ -128,7 +138,7 @@ def _rings(site: Site, spokes: list[Street]) -> Iterator[Street]:
     for ring, radius_m in enumerate(np.arange(site.square_m + _block_m(site) - 3, _built_m(site), _block_m(site))):
         crossings = sorted(_crossing(spoke.line, radius_m) for spoke in spokes)
         for index, (start, end) in enumerate(pairwise([*crossings, crossings[0] + 360])):
-            if site.is_town or site.roll("ring", ring, index) < 0.5:
+            if (site.is_town or site.roll("ring", ring, index) < 0.5) and not _cuts_the_core(site, radius_m):
                 bulge_m = site.between(-5, 2, "bulge", ring, index) * np.sin(np.pi * share)
                 yield Street(f"ring-{ring}-{index}", toward(start + share * (end - start), radius_m + bulge_m), LANE_M)
 
@@ -146,22 +156,24 @@ def _grid(site: Site) -> Iterator[Street]:
         along, across = toward(site.entrances[0] + turn), toward(site.entrances[0] + turn + 90)
         for index in range(-count, count + 1):
             half_m = math.sqrt((built_m + 8) ** 2 - (index * block_m) ** 2)
-            if index:
+            if index and not _cuts_the_core(site, abs(index) * block_m):
                 ends = across * index * block_m + np.outer([-half_m, half_m], along)
                 yield Street(f"lane-{turn}-{index + count}", ends, LANE_M)
     for turn in (90, 180, 270):
         heading = site.entrances[0] + turn
         if all(abs((heading - entrance + 180) % 360 - 180) > 30 for entrance in site.entrances):
-            yield Street(f"avenue-{turn}", _spoke(site, heading, built_m + 8), LANE_M)
+            yield Street(f"avenue-{turn}", _spoke(site, heading, 8), LANE_M)
 
 
 def _side_lanes(site: Site, spokes: list[Street]) -> Iterator[Street]:
-    for spoke in spokes:
+    for number, spoke in enumerate(spokes):
         line, along_m = subdivided(spoke.line, STEP_M)
+        short_m = 0 if number < len(site.entrances) else 0.6 * OUTSKIRTS_M  # a lane ends so far inside the rim
         for index, distance_m in enumerate(np.arange(26, along_m[-1] - OUTSKIRTS_M, _block_m(site))):
             start = line[np.searchsorted(along_m, distance_m)]
             room_m = math.sqrt(max((site.radius_m - 10) ** 2 - start @ start, 0))
             side = 1 if site.roll("side", spoke.role, index) < 0.5 else -1
             across = side * np.array([start[1], -start[0]]) / np.hypot(*start)
-            if room_m > SHORTEST_STREET_M:
+            is_new = site.radius_m > site.core_m and _cuts_the_core(site, site.square_m - 1 + distance_m + short_m)
+            if room_m > SHORTEST_STREET_M and not is_new:
                 yield Street(f"{spoke.role}-lane-{index}", start + np.outer([0, room_m], across), LANE_M)

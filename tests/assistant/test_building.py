@@ -76,7 +76,7 @@ def test_rows_rings_and_lines_of_things(designer):
 def test_a_road_between_villages_bridges_the_river(designer):
     road, bridge = designer.make("{create}[thing a road] from [place.from Alder] to [place.to Brookby]")
 
-    assert (road.path[0], road.path[-1]) == ((-330, 0), (330, -40))
+    assert [*road.path[0], *road.path[-1]] == pytest.approx([-330, 0, 330, -40], abs=6), "from square to square"
     assert bridge.kind == "bridge" and designer.ground(*bridge.at).walkable and designer.ground(*bridge.at).water
     assert designer.say("{route}can [target Ada] reach [place.to Alder]").message.startswith("Yes")
 

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 import shapely
 
-from tests.compiler.making import create, make
+from tests.compiler.making import create, make, members
 from world_record.errors import LimitError
-from world_record.geometry import path_length
+from world_record.geometry import path_length, step
 
 
 def points_of(path, step_m):
@@ -55,3 +55,30 @@ def test_routes_beyond_their_budget_are_refused(meadow):
     for route in (meadow.land().walk, meadow.land().road_between):
         with pytest.raises(LimitError, match="50,000 m apart"):
             route((0, 0), (50_000, 0))
+
+
+@pytest.mark.parametrize("kind", ["village", "town"])
+@pytest.mark.parametrize(("heading", "distance_m"), [(10, 200), (130, 700), (250, 2500)])
+def test_a_road_to_a_settlement_ends_on_its_square_and_displaces_no_building(meadow, kind, heading, distance_m):
+    area = make(meadow, kind, (0, 0))
+    built = {key for key, item in members(meadow, area).items() if item.family == "placed" and item.kind != "tree"}
+
+    course = meadow.land().road_between(step((0, 0), heading, distance_m), (0, 0))
+    make(meadow, "road", path=course)
+
+    assert built <= members(meadow, area).keys()
+    assert 3 < math.hypot(*course[-1]) < 7
+
+
+def test_a_road_drawn_to_the_middle_of_a_square_leaves_the_well(meadow):
+    village = make(meadow, "village", (0, 0))
+    make(meadow, "road", path=[(6, 0), (0, 0)])
+    assert meadow.find(f"{village}:well")
+
+
+def test_a_road_up_a_hill_does_not_zigzag(meadow):
+    make(meadow, "hill", (0, 0), radius=50, height=25)
+    legs = np.diff(meadow.land().road_between((160, -20), (6, 0)), axis=0)
+    turns = np.diff(np.unwrap(np.arctan2(*legs.T)))
+    reversals = (turns[1:] * turns[:-1] < 0) & (np.hypot(*legs[1:-1].T) < 4)
+    assert np.count_nonzero(reversals) <= 1

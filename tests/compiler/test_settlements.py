@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 import shapely
 
-from compiler.outlines import footprints
+from compiler.outlines import Obstacles, footprints
 from tests.compiler.making import create, digests, make, members, update
 from world_record.catalogue import KINDS
 from world_record.geometry import Box, project_on_path, step
@@ -83,6 +83,23 @@ def test_a_removed_house_stays_away_when_its_village_is_resized(meadow):
     meadow.edit(*({"op": "remove", "id": house.id} for house in houses))
     update(meadow, village, radius=200)
     assert not {house.id for house in houses} & members(meadow, village).keys()
+
+
+@pytest.mark.parametrize("pattern", ["linear", "radial", "grid"])
+@pytest.mark.parametrize("change", [{"radius": 90}, {"radius": 45}, {"attributes": {"street_pattern": "grid"}}])
+def test_a_village_laid_out_anew_builds_nothing_on_its_pinned_houses(meadow, pattern, change):
+    village = make(meadow, "village", (0, 0), street_pattern=pattern)
+    houses = of_kind(members(meadow, village), "house")
+    meadow.edit(*({"op": "update", "id": house.id, "attributes": {"color": "white"}} for house in houses))
+
+    update(meadow, village, **change)
+
+    parts = members(meadow, village)
+    outlines = footprints(of_kind(parts, "house", "church", "tavern", "barn"))
+    assert shapely.union_all(outlines).area == pytest.approx(shapely.area(outlines).sum())
+    if change.get("radius") == 90:
+        assert len(of_kind(parts, "house")) > len(houses)
+        assert not Obstacles(of_kind(parts, "road")).hits(outlines).size
 
 
 def test_streets_bridge_a_river_that_was_there_first(meadow):

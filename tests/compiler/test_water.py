@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from tests.compiler.making import along, create, ground, make, update
-from world_record.geometry import REGION_M, Box, path_length, walk_path
+from world_record.geometry import REGION_M, Box, path_length, step, walk_path
 
 RIVER = [(120, -640), (120, 640)]
 
@@ -135,3 +135,12 @@ def test_a_twenty_kilometre_river_is_followed_to_its_end(meadow):
     path = [(0, 0), (7000, 7000), (14000, 0)]
     make(meadow, "river", path=path)
     assert all(spot.water > 2 for start, end in pairwise(path) for spot in meadow.ground(along(start, end, 30)))
+
+
+@pytest.mark.parametrize("inflow", [[], [(0, 140)]])
+def test_a_ring_of_river_on_a_slope_is_level(meadow, inflow):
+    ring = [step((0, 0), heading, 50) for heading in range(0, 361, 20)]
+    meadow.edit(create("hill", (0, 150), radius=260, height=25), create("river", path=[*inflow, *ring]))
+    assert np.ptp(levels(meadow, ring)) < 0.02
+    if inflow:
+        assert levels(meadow, inflow)[0] > levels(meadow, ring)[0] + 5

@@ -108,6 +108,7 @@ def test_a_region_becomes_desert_with_a_ragged_edge(wishing):
         return np.mean(planner.terrain(xs, y).biome == BIOMES.index("desert"))
 
     assert desert_share(1_024) == desert_share(2_048) == 1
+    assert desert_share(2_048 + 40) > 0.6, "it bulges past its sides, and so is no square"
     assert 0 < desert_share(2_048 + 120) < 1
     assert desert_share(2_048 + 250) == 0
 
