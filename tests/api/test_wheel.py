@@ -18,8 +18,8 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
         wheel.extractall(tmp_path)
         carried = set(wheel.namelist())
 
-    weights = {file.relative_to(ROOT).as_posix() for file in ROOT.glob("assistant/embedded/weights/*.safetensors")}
-    assert weights and weights <= carried
+    weights = {file.relative_to(ROOT).as_posix() for file in ROOT.glob("[al]*/*/weights/*.safetensors")}
+    assert len(weights) == 4 and weights <= carried
     assert {"assistant/prompt.md", "world_record/kinds.yaml", "migrations/env.py"} <= carried
     tried = subprocess.run([sys.executable, "-c", TRY_IT, tmp_path], cwd=tmp_path, capture_output=True, text=True)
     assert tried.stdout == "applied\n", tried.stderr
