@@ -1,6 +1,6 @@
 """Everything that touches a box, and finding a generated object again from its id."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 from compiler import plants, wildlife
@@ -12,7 +12,7 @@ from compiler.traits import WOOD_KINDS
 from planner.things import MEMBER_MARK
 from world_record.catalogue import KINDS
 from world_record.features import WorldObject
-from world_record.geometry import WORLD_EDGE_M, Box, Point, cell_of
+from world_record.geometry import WORLD_EDGE_M, Box, Cell, Point, cell_of
 from world_record.reach import SETTLEMENT_KINDS
 
 THING_BYTES, PLANT_BYTES = 600, 420
@@ -54,17 +54,24 @@ def contents_of(sources: Sources, box: Box, kinds: Collection[str] | None = None
     return sources.memo.remembered(("contents", scene.key, wanted), lambda: _list(scene, box, wanted, creatures))
 
 
-def find(sources: Sources, object_id: str) -> WorldObject | None:
-    """A stored object as it is; a generated one with its `origin` set; None for one that was removed or gave way."""
+def contents_of_tile(sources: Sources, tile: Cell) -> Contents:
+    return contents_of(sources, Box.of_cell(tile).grown(MARGIN_M))
+
+
+def find(sources: Sources, object_id: str, listing: Callable[[Cell], Contents]) -> WorldObject | None:
+    """A stored object as it is; a generated one with its `origin` set; None for one that was removed or gave way.
+
+    `listing` is `contents_of_tile`, remembered: a conversation may look up hundreds of one tile's trees.
+    """
     if stored := sources.features.get(object_id):
         return stored if isinstance(stored, WorldObject) else None
     planned = sources.planner.find(object_id) if MEMBER_MARK not in object_id else None
     if planned and planned.family in ("line", "area"):
         return with_origin(planned)
-    place = planned.at if planned else _whereabouts(sources, object_id)
+    place = planned.at if planned else _whereabouts(sources, object_id, listing)
     if place is None or max(map(abs, place)) > 2 * WORLD_EDGE_M:
         return None
-    found = contents_of(sources, Box.of_cell(cell_of(place)).grown(MARGIN_M)).find(object_id)
+    found = listing(cell_of(place)).find(object_id)
     return with_origin(found) if found else None
 
 
@@ -86,11 +93,11 @@ def _touches(plant: Plant, box: Box) -> bool:
     )
 
 
-def _whereabouts(sources: Sources, object_id: str) -> Point | None:
+def _whereabouts(sources: Sources, object_id: str, listing: Callable[[Cell], Contents]) -> Point | None:
     area_id, is_member, _ = object_id.partition(MEMBER_MARK)
     if not is_member:
         return plants.whereabouts(object_id, None) or wildlife.whereabouts(object_id)
-    area = find(sources, area_id)
+    area = find(sources, area_id, listing)
     if area and area.kind in SETTLEMENT_KINDS and (member := sources.layout(area).members.get(object_id)):
         return member.path[0] if member.path else member.at
     return plants.whereabouts(object_id, area) if area and area.kind in WOOD_KINDS else None

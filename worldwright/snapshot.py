@@ -26,6 +26,7 @@ class Snapshot:
         self._maker = maker
         self._land = maker.land(draft)
         self.presence = Presence(self._land, creatures or {})
+        self._found: dict[str, WorldObject | None] = {}
 
     @property
     def version(self) -> int:
@@ -38,7 +39,9 @@ class Snapshot:
         return self.draft.intents()
 
     def find(self, object_id: str) -> WorldObject | None:
-        return self.presence.find(object_id)
+        if object_id not in self._found:
+            self._found[object_id] = self.presence.find(object_id)
+        return self._found[object_id]
 
     def objects(self, box: Box, kinds: Collection[str] | None = None) -> list[WorldObject]:
         return self.presence.objects(box, kinds)

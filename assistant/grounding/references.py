@@ -20,6 +20,8 @@ from world_record.geometry import Point
 
 MOST_OPTIONS = 6
 WOOD_M = 40
+CROWD = 50
+"""To have spoken of more things than this singles none of them out."""
 CLEARLY_NEARER = 2.0
 """How many times further off its rival must be for "next to the house" to mean the nearer one."""
 
@@ -121,6 +123,8 @@ def _indicated(scene: Scene, noun: Noun, mention: Mention) -> list[WorldObject]:
         return []
     groups = (scene.context.selection, scene.focus) if noun.pointing else (scene.focus, scene.context.selection)
     for ids in groups if _points_anew(scene, noun) else (*groups, scene.memory.focus):
+        if len(ids) > CROWD and not (noun.several or noun.pointing):
+            continue
         fitting = [item for item in scene.existing(ids) if search.fits(item, noun)]
         if len(fitting) > (1 if noun.several and not noun.pointing and noun.word != "sheep" else 0):
             return fitting
@@ -130,7 +134,8 @@ def _indicated(scene: Scene, noun: Noun, mention: Mention) -> list[WorldObject]:
 def _searched(scene: Scene, noun: Noun, mention: Mention) -> list[WorldObject]:
     if not (noun.kinds or noun.anything or (noun.look and not noun.unknown)):
         return []
-    spoken_of = scene.existing(scene.focus or scene.memory.focus or scene.context.selection)
+    last_ids = scene.focus or scene.memory.focus or scene.context.selection
+    spoken_of = scene.existing(last_ids) if noun.other or not noun.kinds else []
     is_another = noun.other or noun.look or noun.extreme  # "the other one" is of its kind
     if not noun.kinds and not noun.several and spoken_of and is_another:
         noun = replace(noun, kinds=tuple({item.kind for item in spoken_of}))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Hashable, Sequence
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
 from compiler import contents
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 MAX_REGIONS = 500
 """How many regions one question may have planned."""
 MAX_LISTED_M2 = 2_400**2
+_TILES_LISTED = 25
 
 
 class Land:
@@ -39,6 +41,7 @@ class Land:
         self.planner = Planner(recipe, features.intents(), caches.deciders(recipe.decider))
         self._caches = caches
         self._sources = Sources(recipe, self.planner, features, caches)
+        self._listing = lru_cache(_TILES_LISTED)(partial(contents.contents_of_tile, self._sources))
 
     def tile(self, tx: int, ty: int) -> Tile:
         """Kept under a digest of its inputs, so versions and forks share every tile that they have not changed."""
@@ -90,7 +93,7 @@ class Land:
 
     def find(self, object_id: str) -> WorldObject | None:
         """A generated object comes with its `origin` set, ready to pin."""
-        return contents.find(self._sources, object_id)
+        return contents.find(self._sources, object_id, self._listing)
 
     def walk(self, start: Point, goal: Point) -> list[Point] | None:
         """A way on foot to the goal or the nearest standing room beside it; None if the search finds none."""
