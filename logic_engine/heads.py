@@ -8,13 +8,13 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import ArrayLike, NDArray
 
 from logic_engine.compass import turned
 from logic_engine.schema import Schema
 from logic_engine.state import Ints, cell_keys
 from logic_engine.survey import Survey
+from planner.kernels import kernel, kernel_with
 
 Floats = NDArray[np.float32]
 GONE, MOVE, FIRST_CHANGE = range(3)  # heads; one follows for each attribute that can change
@@ -82,7 +82,7 @@ def _each_way(amounts: ArrayLike) -> Ints:
     return np.tile(np.array(amounts, np.int64), (4, 1))
 
 
-@njit(cache=True, nogil=True, inline="always")
+@kernel_with(inline="always")
 def _outcomes(logits: Floats, head: int, turn: int, present: int, classes: _Classes, values: Ints, odds: Floats) -> int:
     """Fills in the value that each of a head's changes leads to, and its odds. Gives the number of changes."""
     first, stop = classes.starts[head], classes.starts[head + 1]
@@ -96,7 +96,7 @@ def _outcomes(logits: Floats, head: int, turn: int, present: int, classes: _Clas
     return int(stop - first)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _choose(logits: Floats, turns: Ints, present: Ints, classes: _Classes) -> tuple[Ints, NDArray[np.bool_]]:
     chosen, is_tied = np.empty_like(present), np.empty(present.shape, np.bool_)
     values, odds = np.empty(logits.shape[1], np.int64), np.empty(logits.shape[1], np.float32)
@@ -118,7 +118,7 @@ def _choose(logits: Floats, turns: Ints, present: Ints, classes: _Classes) -> tu
     return chosen, is_tied
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _judge(logits: Floats, turns: Ints, present: Ints, targets: Ints, classes: _Classes) -> tuple[Floats, Floats]:
     chances, gradient = np.empty(len(present), np.float32), np.zeros(logits.shape, np.float32)
     values, odds = np.empty(logits.shape[1], np.int64), np.empty(logits.shape[1], np.float32)

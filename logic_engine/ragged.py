@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 import torch
-from numba import njit
 from numpy.typing import NDArray
 from torch import Tensor
 
 from logic_engine.heads import Floats
 from logic_engine.state import Ints
+from planner.kernels import kernel, kernel_with
 
 HEAD_WIDTH = 16
 _VECTORISE = {"reassoc", "contract", "nsz"}
@@ -57,7 +57,7 @@ class _Attend(torch.autograd.Function):
         return torch.from_numpy(queries), torch.from_numpy(memory), None, None
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _sum_rows(table: Floats, indexes: NDArray[np.int32], ends: Ints) -> Floats:
     sums = np.zeros((len(ends) - 1, table.shape[1]), np.float32)
     for row in range(len(sums)):
@@ -69,7 +69,7 @@ def _sum_rows(table: Floats, indexes: NDArray[np.int32], ends: Ints) -> Floats:
     return sums
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _spread_rows(gradient: Floats, indexes: NDArray[np.int32], ends: Ints, rows: int) -> Floats:
     table = np.zeros((rows, gradient.shape[1]), np.float32)
     for row in range(len(gradient)):
@@ -81,7 +81,7 @@ def _spread_rows(gradient: Floats, indexes: NDArray[np.int32], ends: Ints, rows:
     return table
 
 
-@njit(cache=True, nogil=True, fastmath=_VECTORISE)
+@kernel_with(fastmath=_VECTORISE)
 def _dot(left: Floats, row: int, start: int, right: Floats, other_row: int, other_start: int) -> np.float32:
     total = np.float32(0)
     for index in range(HEAD_WIDTH):  # unsigned indexes spare the check for negative ones, which would stop SIMD
@@ -91,7 +91,7 @@ def _dot(left: Floats, row: int, start: int, right: Floats, other_row: int, othe
     return total
 
 
-@njit(cache=True, nogil=True, fastmath=_VECTORISE)
+@kernel_with(fastmath=_VECTORISE)
 def _add(to: Floats, row: int, start: int, scale: float, added: Floats, other_row: int, other_start: int) -> None:
     for index in range(HEAD_WIDTH):
         to[np.uint64(row), np.uint64(start + index)] += (
@@ -99,7 +99,7 @@ def _add(to: Floats, row: int, start: int, scale: float, added: Floats, other_ro
         )
 
 
-@njit(cache=True, nogil=True, fastmath=_VECTORISE)
+@kernel_with(fastmath=_VECTORISE)
 def _attend(queries: Floats, memory: Floats, firsts: Ints, lasts: Ints) -> tuple[Floats, Floats]:
     width, pairs = queries.shape[1], 0
     for query in range(len(queries)):
@@ -123,7 +123,7 @@ def _attend(queries: Floats, memory: Floats, firsts: Ints, lasts: Ints) -> tuple
     return attended, shares
 
 
-@njit(cache=True, nogil=True, fastmath=_VECTORISE)
+@kernel_with(fastmath=_VECTORISE)
 def _attend_back(
     gradient: Floats, queries: Floats, memory: Floats, firsts: Ints, lasts: Ints, shares: Floats
 ) -> tuple[Floats, Floats]:

@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from logic_engine.compass import STEPS, turned
@@ -17,6 +16,7 @@ from logic_engine.schema import ACTION, FIRST_FIELD, KIND, Schema
 from logic_engine.state import NO_ACTION, OUTSIDE, Ints, State, cells_around
 from logic_engine.survey import Survey, cells_in_play
 from logic_engine.vocabulary import MINE, NO_FEATURE, OWN, PLACED, THEIRS, Vocabulary
+from planner.kernels import kernel
 
 MAX_NEIGHBOURS = 24
 MAX_SEEN = 256  # entities in one window that the own token takes in
@@ -126,7 +126,7 @@ class Tokenizer:
         return Records(Tokens(*written), turns, values)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _words(values: Ints, has: NDArray[np.bool_], starts: Ints, floors: Ints) -> Ints:
     words = np.empty_like(values)
     for record in range(len(values)):
@@ -139,7 +139,7 @@ def _words(values: Ints, has: NDArray[np.bool_], starts: Ints, floors: Ints) -> 
     return words
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _occupants(window: Ints, by_id: Ints) -> tuple[Ints, Ints]:
     """The entity with the lowest id in each cell of each window, and for each entity the next in its cell; or -1."""
     slots = np.empty(4 * len(by_id) + 1, np.int64)
@@ -162,7 +162,7 @@ def _occupants(window: Ints, by_id: Ints) -> tuple[Ints, Ints]:
     return occupants, next_occupants
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _turns(words: Ints, headings: Ints, occupants: Ints, next_occupants: Ints, approaches: Ints) -> Ints:
     """A record faces its own first direction; lacking one, that of whoever is in its cell or comes straight at it."""
     own = np.empty(len(words), np.int64)
@@ -184,7 +184,7 @@ def _turns(words: Ints, headings: Ints, occupants: Ints, next_occupants: Ints, a
     return turns
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _write(
     words: Ints,
     values: Ints,

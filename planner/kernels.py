@@ -8,9 +8,14 @@ from numba import njit
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Function, **options: Any) -> Function:
     """Cached beside the source, else in the user's cache folder; where neither can be written, compiled each run."""
     try:
-        return cast(Function, njit(cache=True, nogil=True)(function))
+        return cast(Function, njit(cache=True, nogil=True, **options)(function))
     except RuntimeError:
-        return cast(Function, njit(nogil=True)(function))
+        return cast(Function, njit(nogil=True, **options)(function))
+
+
+def kernel_with(**options: Any) -> Callable[[Function], Function]:
+    """`kernel` with further options of numba's."""
+    return lambda function: kernel(function, **options)

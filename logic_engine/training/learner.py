@@ -2,7 +2,6 @@
 
 import numpy as np
 import torch
-from numba import njit
 from torch import Tensor
 
 from logic_engine.heads import Floats, Heads
@@ -10,6 +9,7 @@ from logic_engine.network import Shape, Weights, forward, initial_weights, predi
 from logic_engine.ragged import sum_rows
 from logic_engine.training.examples import Examples
 from logic_engine.vocabulary import Parts
+from planner.kernels import kernel_with
 
 MATRIX_RATE = 0.02
 PLAIN_RATE = 0.003
@@ -116,7 +116,7 @@ def _orthogonalised(updates: Tensor) -> Tensor:
     return updates
 
 
-@njit(cache=True, nogil=True, fastmath={"reassoc", "contract", "nsz"})
+@kernel_with(fastmath={"reassoc", "contract", "nsz"})
 def _update_parts(
     parts: Floats,
     gradient: Floats,

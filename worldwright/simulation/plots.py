@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from planner.kernels import kernel
 from planner.noise import Mask
 from world_record.geometry import Cell, Point
 
@@ -69,7 +69,7 @@ class Plot:
         )
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _spread(free: Mask, row: int, column: int) -> Steps:
     rows, columns = free.shape
     steps = np.full((rows, columns), NO_WAY, np.int32)
@@ -87,7 +87,7 @@ def _spread(free: Mask, row: int, column: int) -> Steps:
     return steps
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _aim(free: Mask, first_row: int, first_column: int, last_row: int, last_column: int) -> Steps:
     """A*. Of cells that promise equally short ways, it takes first those near the end and near the straight line."""
     rows, columns = free.shape
@@ -109,7 +109,7 @@ def _aim(free: Mask, first_row: int, first_column: int, last_row: int, last_colu
     return steps
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _trace(steps: Steps, row: int, column: int) -> NDArray[np.int64]:
     """Of the many equally short ways, the one that keeps closest to the straight line."""
     rows, columns = steps.shape
