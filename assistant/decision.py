@@ -151,6 +151,11 @@ class Decision(BaseModel, frozen=True, extra="forbid"):
 
     meaning: Act | Question | Refusal
 
+    @property
+    def actions(self) -> list[Action]:
+        """A question or a refusal has none."""
+        return self.meaning.actions if isinstance(self.meaning, Act) else []
+
     @classmethod
     def from_labels(cls, labelled: Sequence[tuple[str, str]]) -> Self:
         """From (label, phrase) pairs, a label being a verb, `role`, `role.choice` or one of WITHOUT_ACTIONS."""

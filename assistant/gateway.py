@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
-from assistant.decision import Act, Decision, Reading
+from assistant.decision import Decision, Reading
 from assistant.errors import BAD_ANSWER, TIMED_OUT, UNAVAILABLE, ModelError
 from assistant.prompt import Turn, system_prompt
 from assistant.results import Memory
@@ -64,8 +64,7 @@ class Gateway:
 
     def imagine(self, prompt: str) -> Brief:
         """The brief of a world described in a sentence."""
-        meaning = self.decide(f"new world: {prompt}").meaning
-        actions = meaning.actions if isinstance(meaning, Act) else []
+        actions = self.decide(f"new world: {prompt}").actions
         traits = [argument.choice for action in actions for argument in action.having("brief")]
         return Brief.model_validate({_BRIEF_FIELDS[trait]: trait for trait in reversed(traits)})
 

@@ -80,10 +80,11 @@ def part_of(scene: Scene, whole: Anchor, part: str, way: str) -> Anchor:
     if heading is None:
         heading = heading_to(whole.at, scene.designer) + (180 if way in ("far", "other", "opposite") else 0)
     if whole.line and whole.line.path and part == "end":
-        ends = sorted((whole.line.path[0], whole.line.path[-1]), key=lambda end: advance(whole.at, end, heading))
-        if way in ("near", "far"):  # also where the designer stands level with its middle
-            ends = sorted(sorted(ends), key=lambda end: math.dist(end, scene.designer))[:: 1 if way == "far" else -1]
-        return Anchor(ends[-1])
+        ends = whole.line.path[0], whole.line.path[-1]
+        if way in ("near", "far"):  # two different ends also where the designer stands level with its middle
+            near, far = sorted(ends, key=lambda end: (math.dist(end, scene.designer), end))
+            return Anchor(far if way == "far" else near)
+        return Anchor(sorted(ends, key=lambda end: advance(whole.at, end, heading))[-1])
     return Anchor(step(whole.nearest(scene.pointer), heading, whole.radius_m + 2), radius_m=0)
 
 

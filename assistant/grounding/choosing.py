@@ -45,8 +45,12 @@ def choose(
     text: str, readings: Sequence[Reading], context: Context, view: WorldView, memory: Memory
 ) -> tuple[Decision, Grounded]:
     agreeing: dict[str, list[Candidate]] = defaultdict(list)
+    names = {item.name for item in view.stored(named=True) if item.name}
     for reading in readings:
-        candidate = _weighed(text, reading, context, view, memory)
+        decision = with_antecedents(text, reading.decision, names)
+        grounded = ground(decision, context, view, memory)
+        weight = reading.probability * UNUSED_DETAIL_ODDS ** unused_details(text, decision, names)
+        candidate = Candidate(decision, grounded, weight * (MISFIT_ODDS if _is_misfit(decision, grounded) else 1))
         agreeing[candidate.effect].append(candidate)
     party = max(agreeing.values(), key=_weight)
     best = max(party, key=lambda each: each.weight)
@@ -62,14 +66,6 @@ def choose(
 
 def _weight(candidates: Sequence[Candidate]) -> float:
     return sum(each.weight for each in candidates)
-
-
-def _weighed(text: str, reading: Reading, context: Context, view: WorldView, memory: Memory) -> Candidate:
-    names = {item.name for item in view.stored(named=True) if item.name}
-    decision = with_antecedents(text, reading.decision, names)
-    grounded = ground(decision, context, view, memory)
-    weight = reading.probability * UNUSED_DETAIL_ODDS ** unused_details(text, decision, names)
-    return Candidate(decision, grounded, weight * (MISFIT_ODDS if _is_misfit(decision, grounded) else 1))
 
 
 def _acts(decision: Decision) -> bool:

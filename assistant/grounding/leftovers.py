@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from typing import get_args
 
-from assistant.decision import Act, Action, Argument, Comparison, Compass, Decision, Dimension, Extreme, OrderVerb
+from assistant.decision import Act, Comparison, Compass, Decision, Dimension, Extreme, OrderVerb
 from assistant.phrases.looks import read_look
 from assistant.phrases.nouns import read_noun
 
@@ -13,13 +13,9 @@ _DEFINITE = re.compile(r"\b(?:the|that|this|those|these)(?= (\w+)(?: (\w+))?(?: 
 _MOST_DETAILS = 2
 
 
-def _actions(decision: Decision) -> list[Action]:
-    return decision.meaning.actions if isinstance(decision.meaning, Act) else []
-
-
 def unused_details(text: str, decision: Decision, names: Collection[str]) -> int:
     """How many numbers, looks, directions, superlatives and names of things the Decision leaves out."""
-    if not (actions := _actions(decision)):
+    if not (actions := decision.actions):
         return 0
     arguments, unused = [each for action in actions for each in action.arguments], text
     for each in arguments:
@@ -47,10 +43,9 @@ def _names_in(words: str, names: Collection[str]) -> list[re.Match[str]]:
 
 def with_antecedents(text: str, decision: Decision, names: Collection[str]) -> Decision:
     """In "the mill is in the way, move it", "it" is the mill, whatever the conversation spoke of before."""
-    actions = _actions(decision)
-    pronoun = (
-        next((each for each in actions[0].having("target", "place") if _is_pronoun(each)), None) if actions else None
-    )
+    actions = decision.actions
+    referring = actions[0].having("target", "place") if actions else []
+    pronoun = next((each for each in referring if _POINTS_BACK.fullmatch(each.phrase)), None)
     if pronoun is None:
         return decision
     before = re.split(rf"\b{re.escape(pronoun.phrase)}\b(?!')", text)[0]
@@ -61,10 +56,6 @@ def with_antecedents(text: str, decision: Decision, names: Collection[str]) -> D
     meant = pronoun.model_copy(update={"phrase": antecedent})
     first = actions[0].with_arguments(meant if each is pronoun else each for each in actions[0].arguments)
     return Decision(meaning=Act(type="act", actions=[first, *actions[1:]]))
-
-
-def _is_pronoun(argument: Argument) -> bool:
-    return bool(_POINTS_BACK.fullmatch(argument.phrase))
 
 
 def _first_thing_in(words: str, names: Collection[str]) -> str | None:

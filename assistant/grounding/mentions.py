@@ -31,9 +31,7 @@ def target_mentions(action: Action, *, places_narrow: bool) -> list[Mention]:
     mentions = [part for target in action.having("target") for part in _apart(mention_of(action, target))]
     if not places_narrow:
         return mentions or [Mention("it")]
-    within_m = read_length(action.phrase("radius", "distance")) if action.verb != "change" else None
-    if within_m is None and action.verb != "change" and (across_m := read_length(action.phrase("width"))):
-        within_m = across_m / 2
+    within_m = _reach_m(action) if action.verb != "change" else None
     places = tuple(action.having("place"))
     # "The rocks and bushes by the well" says where once for both.
     shared = tuple(
@@ -43,6 +41,11 @@ def target_mentions(action: Action, *, places_narrow: bool) -> list[Mention]:
         Mention(mention.phrase, (mention.narrowed_by or shared) + places, within_m)
         for mention in mentions or [Mention("the thing" if places else "it")]
     ]
+
+
+def _reach_m(action: Action) -> float | None:
+    radius_m, across_m = read_length(action.phrase("radius", "distance")), read_length(action.phrase("width"))
+    return across_m / 2 if radius_m is None and across_m else radius_m
 
 
 def _apart(mention: Mention) -> list[Mention]:

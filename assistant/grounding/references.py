@@ -101,9 +101,10 @@ def _is_bare(noun: Noun) -> bool:
 
 
 def _meant_by_pronoun(scene: Scene, noun: Noun) -> list[WorldObject]:
-    selection, focus = scene.existing(scene.context.selection), scene.existing(scene.focus or scene.memory.focus)
+    selection = scene.existing(scene.context.selection)
     if _points_anew(scene, noun):
         return selection or search.under_cursor(scene, noun)
+    focus = scene.existing(scene.focus or scene.memory.focus)
     pointed = noun.pointing and not scene.focus
     return (selection or focus if pointed else focus or selection) or search.under_cursor(scene, noun)
 

@@ -145,13 +145,13 @@ def _lexicon() -> dict[str, list[str]]:
 
 
 def read_noun(phrase: str) -> Noun:
-    noun = Noun(phrase)
+    noun, lexicon = Noun(phrase), _lexicon()
     pointed = _POINTED_AT.sub(lambda match: f"this {match['noun'] or ''}".strip(), phrase)
     text = with_digits(re.sub(r"(?i)\bone$", "thing", pointed))  # this "one" is no number
     text = re.sub(r"^((?:the|that|this)(?: whole| entire)?) (\w+)$", _in_members, text)
     text = _take_measures(noun, _AFTER_THE_NOUN.sub("", text))
-    words = _take_container(noun, re.findall(r"#?\w+", text.replace("_", " ")))
-    look, words = take_look(_take_head(noun, words))
+    words = _take_container(noun, re.findall(r"#?\w+", text.replace("_", " ")), lexicon)
+    look, words = take_look(_take_head(noun, words, lexicon))
     noun.look |= look
     for word in words:
         _take_word(noun, word)
@@ -165,13 +165,13 @@ def _in_members(match: re.Match[str]) -> str:
     return f"all the {_COLLECTIVES[match[2]]}" if match[2] in _COLLECTIVES else match[0]
 
 
-def _take_container(noun: Noun, words: list[str]) -> list[str]:
+def _take_container(noun: Noun, words: list[str], lexicon: dict[str, list[str]]) -> list[str]:
     """ "A row of oaks" is about oaks, while "a statue of a horse" is about a statue."""
     before, _, after = (part.split() for part in " ".join(words).partition(" of "))
-    if not after or " ".join(words[-3:]) in _lexicon():
+    if not after or " ".join(words[-3:]) in lexicon:
         return words
     before[-1] = _SUPERLATIVES.get(before[-1], before[-1])
-    is_collective = before[-1] not in _lexicon() and any(one in _lexicon() for one in singulars(after[-1]))
+    is_collective = before[-1] not in lexicon and any(one in lexicon for one in singulars(after[-1]))
     if not (_is_container(before[-1]) or is_collective):
         return [word for word in after if _describes(word)] + before
     noun.layout, noun.count = _LAYOUTS.get(before[-1]), VAGUE_COUNTS.get(before[-1])
@@ -212,9 +212,8 @@ def _take_measures(noun: Noun, text: str) -> str:
     )
 
 
-def _take_head(noun: Noun, words: list[str]) -> list[str]:
+def _take_head(noun: Noun, words: list[str], lexicon: dict[str, list[str]]) -> list[str]:
     """Finds the last noun that the catalogue knows, and returns the other words."""
-    lexicon = _lexicon()
     spoken = [index for index, word in enumerate(words) if not _is_grammar(word) or word in lexicon]
     if words[-1:] in (["thing"], ["ones"]) and all(_describes(words[index]) for index in spoken):
         spoken = [index for index in spoken if species_of(words[index])]  # "a stone one" is no stone

@@ -124,7 +124,7 @@ def _guard(mind: Mind, order: Order) -> OrderStatus:
 def _attack(mind: Mind, order: Order) -> OrderStatus:
     goal, foe = _subject(mind, order)
     if goal.item and goal.item.family == "area":
-        return _clear_out(mind, _subject(mind, Order(action="attack", at=goal.item.at))[0])
+        return _clear_out(mind, Goal(goal.item.at))
     if goal.item:
         raise _CannotError(f"{wording.the(goal.item)} is no creature, and cannot be hurt")
     if foe is None and order.target:
@@ -134,7 +134,7 @@ def _attack(mind: Mind, order: Order) -> OrderStatus:
     if foe is None:
         return _clear_out(mind, goal)
     if not foe.alive and order.at:
-        return _clear_out(mind, _subject(mind, Order(action="attack", at=order.at))[0])
+        return _clear_out(mind, Goal(order.at))
     if not foe.alive:
         mind.note(walk=Walk())
         return "done"
