@@ -10,11 +10,25 @@ from typing import Any
 
 import anyio
 from fastapi import FastAPI
-from fastapi.responses import RedirectResponse
 
 from api.body_limit import BodyLimit
 from api.problems import Problem, answer_errors_with_problems, documented
-from api.routes import changes, kinds, land, live, simulation, streaming, worlds
+from api.routes import (
+    changes,
+    exchange,
+    history,
+    kinds,
+    land,
+    live,
+    mcp,
+    meshes,
+    page,
+    pictures,
+    places,
+    simulation,
+    streaming,
+    worlds,
+)
 from api.routes.dependencies import LANE_WIDTHS
 from api.schemas import Health
 from world_record.errors import WorldwrightError
@@ -22,6 +36,22 @@ from worldwright.studio import Studio
 
 log = logging.getLogger(__name__)
 
+ROUTES = (
+    worlds,
+    changes,
+    history,
+    land,
+    places,
+    meshes,
+    pictures,
+    exchange,
+    simulation,
+    live,
+    streaming,
+    kinds,
+    mcp,
+    page,
+)
 SPARE_THREADS = 32
 """For the quick requests, which wait in no lane."""
 DESCRIPTION = """Edit endless game worlds in plain language.
@@ -64,16 +94,12 @@ def create_app(studio: Studio, *, warm_up: bool = False) -> FastAPI:
     app.add_middleware(BodyLimit)
     answer_errors_with_problems(app)
     failures = documented("4XX", "The request is at fault.") | documented("5XX", "The database or a model failed.")
-    for routes in (worlds, changes, land, simulation, live, streaming, kinds):
+    for routes in ROUTES:
         app.include_router(routes.router, responses=failures)
 
     @app.get("/health", tags=["Server"])
     async def get_health() -> Health:
         return health
-
-    @app.get("/", include_in_schema=False)
-    async def home() -> RedirectResponse:
-        return RedirectResponse("docs")
 
     return app
 

@@ -12,8 +12,8 @@ from world_record.geometry import Point
 from world_record.recipe import Brief, Preset, Seed
 from world_record.store.worlds import WorldRow
 from world_record.values import Name
+from worldwright.facets.handle import Terms
 from worldwright.inputs import CommandText, Edits, Points, Steps, Ticks, WorldName
-from worldwright.world import Terms
 
 Item = TypeVar("Item")
 Version = Annotated[int, Field(strict=True, ge=0)]

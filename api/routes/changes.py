@@ -1,13 +1,10 @@
-"""Changing a world, and reading how it was changed."""
+"""Changing a world."""
 
-from typing import Annotated
-
-from fastapi import APIRouter, Query
+from fastapi import APIRouter
 
 from api.problems import documented
-from api.routes.dependencies import Cursor, IdempotencyKey, TheWorld, lane, read_cursor, write_cursor
-from api.schemas import Batch, Command, Page, Stepping
-from world_record.store.log import Entry
+from api.routes.dependencies import IdempotencyKey, TheWorld, lane
+from api.schemas import Batch, Command, Stepping
 from worldwright.outcome import Outcome
 
 router = APIRouter(prefix="/v1/worlds/{id}", tags=["Changes"])
@@ -44,11 +41,3 @@ def redo(world: TheWorld, body: Stepping | None = None, idempotency_key: Idempot
     """Takes back the last undo, unless an edit came after it."""
     body = body or Stepping()
     return world.redo(body.steps, **body.terms(idempotency_key))
-
-
-@router.get("/history")
-def history(world: TheWorld, cursor: Cursor = None, limit: Annotated[int, Query(ge=1, le=1000)] = 200) -> Page[Entry]:
-    """One entry for each version, oldest first."""
-    (after,) = read_cursor(cursor, 0)
-    last = after + limit
-    return Page(items=list(world.history(after + 1, last)), next=write_cursor(last) if last < world.version else None)

@@ -1,26 +1,16 @@
-"""Looking at a world: objects, ground, tiles, maps and plans. Looking changes nothing."""
+"""Looking at a world: objects, ground, tiles and plans. Looking changes nothing."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
-from pydantic import Field
+from fastapi import APIRouter, Query
 
 from api.routes.dependencies import AtTick, AtVersion, Cursor, InPreview, TheWorld, lane, read_cursor, write_cursor
 from api.schemas import GroundQuery, IntentSummary, Items, ObjectSummary, Page, PrefabSummary, TileHeights
 from planner.plans import RegionPlan, TilePlan
 from world_record.errors import NotFoundError
 from world_record.ground import Ground
-from worldwright.inputs import MapView
 
 router = APIRouter(prefix="/v1/worlds/{id}", tags=["Land"])
-
-
-class MapQuery(MapView, frozen=True):
-    renderer: Literal["reference"] = "reference"
-    labels: bool = Field(False, description="Write the names of places on the map.")
-    version: int | None = Field(None, ge=0)
-    tick: int | None = Field(None, ge=0)
-    preview: str | None = Field(None, description="A dry run's `preview`: the world as it would be.")
 
 
 @router.get("/objects", dependencies=[lane("surveys")])
@@ -67,17 +57,6 @@ def get_tile(
     """The 128 m square that starts at (128 tx, 128 ty)."""
     tile = world.tile(tx, ty, version=version, tick=tick, preview=preview)
     return TileHeights(digest=tile.digest, heights=tile.heights.tolist())
-
-
-@router.get(
-    "/view.png",
-    dependencies=[lane("pictures")],
-    response_class=Response,
-    responses={200: {"content": {"image/png": {"schema": {"type": "string", "format": "binary"}}}}},
-)
-def view(world: TheWorld, query: Annotated[MapQuery, Query()]) -> Response:
-    """A shaded map, north up."""
-    return Response(world.map(**query.model_dump(exclude={"renderer"})), media_type="image/png")
 
 
 @router.get("/regions/{rx}/{ry}/plan", dependencies=[lane("tiles")])

@@ -20,7 +20,7 @@ from worldwright.outcome import Outcome
 if TYPE_CHECKING:
     from worldwright.client.session import Session
     from worldwright.client.view import View
-    from worldwright.world import Terms, When
+    from worldwright.facets.handle import Terms, When
 
 
 class WorldStatus(BaseModel, frozen=True):

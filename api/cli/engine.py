@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from api.terminal import print_table, printable, remark
+from api.cli.terminal import print_table, printable, remark
 from world_record.errors import InputError
 
 if TYPE_CHECKING:

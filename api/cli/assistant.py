@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from api.terminal import busy, print_table, printable, remark
+from api.cli.terminal import busy, print_table, printable, remark
 
 app = typer.Typer(help="Tune the embedded model, and compare models.", no_args_is_help=True)
 

@@ -1,0 +1,10 @@
+"""Exports and imports."""
+
+from typing import TYPE_CHECKING
+
+import typer
+
+if TYPE_CHECKING:
+    pass
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Exports and imports."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

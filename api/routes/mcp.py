@@ -1,0 +1,5 @@
+"""The MCP server over HTTP."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

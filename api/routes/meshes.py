@@ -1,0 +1,5 @@
+"""Meshes of tiles and of kinds."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

@@ -1,0 +1,5 @@
+"""Named places, for maps and searching."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

@@ -1,0 +1,8 @@
+"""What processes that share a database agree on."""
+
+revision = "0004"
+down_revision = "0003"
+
+
+def upgrade() -> None:
+    pass

@@ -1,0 +1,7 @@
+"""Exports and imports."""
+
+from worldwright.facets.changing import Changing
+
+
+class Exchanging(Changing):
+    pass
