@@ -1,13 +1,11 @@
 """The main job, through HTTP, with a real server process and the real embedded model."""
 
 import math
-import socket
-import subprocess
-import sys
-import time
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 import httpx
+
+from tests.serving import ServerProcess
 
 SENTENCES = {
     3: "build a bridge here",
@@ -19,31 +17,11 @@ SENTENCES = {
 
 @contextmanager
 def serving(database_url):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    command = [
-        sys.executable,
-        "-c",
-        "from api.cli import main; main()",
-        "serve",
-        "--db",
-        database_url,
-        "--port",
-        str(port),
-    ]
     with (
-        subprocess.Popen(command) as server,
-        httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=300, trust_env=False) as client,
+        ServerProcess("--db", database_url) as server,
+        httpx.Client(base_url=server.url, timeout=300, trust_env=False) as client,
     ):
-        try:
-            for _ in range(600):
-                with suppress(httpx.TransportError):
-                    client.get("/health").raise_for_status()
-                    break
-                time.sleep(0.1)
-            yield client
-        finally:
-            server.kill()  # no goodbye: what was acknowledged must already be on disk
+        yield client
 
 
 class Visit:

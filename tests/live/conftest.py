@@ -1,7 +1,8 @@
 import pytest
 
 import worldwright
-from tests.live.network import Cable, RunningServer, Wire
+from tests.live.network import Cable, Wire
+from tests.serving import RunningServer
 
 
 @pytest.fixture

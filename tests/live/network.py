@@ -3,40 +3,12 @@
 import json
 import socket
 import threading
-import time
 from contextlib import suppress
 
-import uvicorn
 from websockets.sync.client import connect
 
-from api.app import create_app
-from api.server import configured
+from tests.serving import PATIENCE_S
 from worldwright.live.protocol import REPLY
-
-PATIENCE_S = 60
-
-
-def eventually(condition):
-    deadline = time.monotonic() + PATIENCE_S
-    while not (result := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-    return result
-
-
-class RunningServer:
-    def __init__(self, studio, port=0):
-        self.listener = socket.create_server(("127.0.0.1", port))
-        self.port = self.listener.getsockname()[1]
-        self.url = f"http://127.0.0.1:{self.port}"
-        self._server = uvicorn.Server(configured(create_app(studio)))
-        self._thread = threading.Thread(target=self._server.run, args=([self.listener],))
-        self._thread.start()
-
-    def stop(self):
-        eventually(lambda: self._server.started)
-        self._server.should_exit = True
-        self._thread.join()
 
 
 class Wire:

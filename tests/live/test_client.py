@@ -4,7 +4,7 @@ import pytest
 
 import worldwright
 from logic_engine.world import load_engine
-from tests.live.network import eventually
+from tests.serving import eventually
 from world_record.errors import ConflictError, InputError, NotFoundError
 from worldwright.client.prediction import Prediction
 from worldwright.client.transport import UnreachableError

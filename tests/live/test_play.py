@@ -5,7 +5,7 @@ from contextlib import ExitStack
 import pytest
 
 import worldwright
-from tests.live.network import RunningServer, eventually
+from tests.serving import RunningServer, eventually
 from world_record.errors import ConflictError, WorldwrightError
 from worldwright.simulation.simulation import Simulation
 

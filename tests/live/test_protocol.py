@@ -11,7 +11,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 import worldwright
 from logic_engine.world import Action
-from tests.live.network import eventually
+from tests.serving import eventually
 from worldwright.live.protocol import ActionName
 from worldwright.live.tables import difference, merged
 

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from tests.live.network import RunningServer
+from tests.serving import RunningServer
 
 DOCS = Path(__file__).parents[2] / "docs"
 
