@@ -2,6 +2,9 @@
 
 import os
 from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
 
 from assistant.errors import UNAVAILABLE, ModelError
 
@@ -9,6 +12,21 @@ LANGUAGE_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 ENCODER_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 FOLDER_VARIABLE = "WORLDWRIGHT_MODELS"
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
+
+
+class Download(BaseModel):
+    """The file that is being fetched."""
+
+    model: str
+    done_bytes: int = 0
+    total_bytes: int | None = None
+
+
+_under_way: list[Download] = []
+
+
+def downloading() -> Download | None:
+    return next((download.model_copy() for download in _under_way), None)
 
 
 def model_files(model: str) -> dict[str, Path]:
@@ -23,15 +41,29 @@ def model_files(model: str) -> dict[str, Path]:
 
 def _cached_or_downloaded(model: str, name: str) -> Path:
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub.utils.tqdm import tqdm
 
     cached = try_to_load_from_cache(model, name)
     if isinstance(cached, str):
         return Path(cached)
+    download = Download(model=model)
+
+    class Bar(tqdm):  # type: ignore[misc]
+        """Counts also where no terminal shows it."""
+
+        def update(self, n: float | None = 1) -> Any:
+            download.done_bytes += int(n or 0)
+            download.total_bytes = self.total
+            return super().update(n)
+
+    _under_way.append(download)
     try:
-        return Path(hf_hub_download(model, name))
+        return Path(hf_hub_download(model, name, tqdm_class=Bar))
     except Exception as error:  # the hub client raises its own, its HTTP library's and the OS's errors
         raise ModelError(
             f"Could not download {model} ({type(error).__name__}). Check the connection and send the command "
             f"again, or set {FOLDER_VARIABLE} to a folder that holds the model. Typed edits need no model.",
             UNAVAILABLE,
         ) from error
+    finally:
+        _under_way.remove(download)
