@@ -3,8 +3,9 @@
 import logging
 import os
 import time
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from pydantic import BaseModel
 
@@ -12,6 +13,7 @@ from assistant.decision import Decision, Reading
 from assistant.errors import BAD_ANSWER, TIMED_OUT, UNAVAILABLE, ModelError
 from assistant.prompt import Turn, system_prompt
 from assistant.results import Memory
+from world_record.errors import WorldwrightError
 from world_record.recipe import Brief
 
 EMBEDDED_MODEL = "embedded/SmolLM2-135M-Instruct"
@@ -34,16 +36,32 @@ _BRIEF_FIELDS = {
 Answer = TypeVar("Answer", bound=BaseModel)
 
 
+class Meter(Protocol):
+    """Hears of every single request to a model."""
+
+    def admit(self, model: str, *, hosted: bool) -> None:
+        """Raises a WorldwrightError if the request must not be made."""
+
+    def record(self, model: str, read: int, written: int, *, hosted: bool) -> None:
+        """The tokens of a request that was answered."""
+
+
 class Gateway:
     """`model` is the embedded one or any litellm name; a hosted one finds its key and address as litellm does."""
 
-    def __init__(self, model: str = EMBEDDED_MODEL, adapter: Path | None = None, timeout_s: float = TIMEOUT_S) -> None:
+    def __init__(
+        self,
+        model: str = EMBEDDED_MODEL,
+        adapter: Path | None = None,
+        timeout_s: float = TIMEOUT_S,
+        meter: Meter | None = None,
+    ) -> None:
         self.model = EMBEDDED_MODEL if model == "embedded" else model
-        self._adapter, self._timeout_s = adapter, timeout_s
+        self._adapter, self._timeout_s, self._meter = adapter, timeout_s, meter
 
     def warm_up(self) -> None:
         """Pays for imports and loading now rather than in the first command. Never calls a hosted model."""
-        _client()
+        _client(self._request)
         if self.model == EMBEDDED_MODEL:
             self.decide("build a bridge here")
 
@@ -73,7 +91,7 @@ class Gateway:
 
     def _complete(self, response_model: type[Answer], system: str, user: str) -> tuple[Answer, Any]:
         """At most three attempts, each of which may ask once more after an answer that breaks the schema."""
-        client, model = _client(), self._litellm_name(response_model)
+        client, model = _client(self._request), self._litellm_name(response_model)
         pauses = list(PAUSES_S)
         while True:
             try:
@@ -91,10 +109,24 @@ class Gateway:
                 )
                 return response_model.model_validate(answer.model_dump()), response  # not instructor's subclass
             except Exception as error:  # providers, instructor and pydantic share no base class
-                cause, status, passing = _diagnose(error, self._timeout_s)
-                if not (passing and pauses):
-                    raise ModelError(f"The model {self.model} {cause}. Nothing was changed.", status) from error
+                if isinstance(root := _root_of(error), WorldwrightError):
+                    raise root from None
+                cause, status, passing = _diagnose(root, self._timeout_s)
+                if not (passing and pauses):  # the provider's own words stay out of tracebacks: they may quote a key
+                    raise ModelError(f"The model {self.model} {cause}. Nothing was changed.", status) from None
                 time.sleep(pauses.pop(0))
+
+    def _request(self, *arguments: Any, **options: Any) -> Any:
+        """Beneath instructor, so that its second askings are metered too."""
+        import litellm
+
+        hosted = self.model != EMBEDDED_MODEL
+        if self._meter:
+            self._meter.admit(self.model, hosted=hosted)
+        response = litellm.completion(*arguments, **options)
+        if self._meter and (usage := getattr(response, "usage", None)):
+            self._meter.record(self.model, usage.prompt_tokens, usage.completion_tokens, hosted=hosted)
+        return response
 
     def _litellm_name(self, response_model: type[BaseModel]) -> str:
         if self.model != EMBEDDED_MODEL:
@@ -110,7 +142,7 @@ class Gateway:
 _YES_OR_NO = {"yes": [("confirm", "")], "no": [("negated", "")]}
 
 
-def _client() -> Any:
+def _client(request: Callable[..., Any]) -> Any:
     for name, value in _LITELLM_SETTINGS.items():
         os.environ.setdefault(name, value)
     import instructor
@@ -118,16 +150,22 @@ def _client() -> Any:
 
     litellm.suppress_debug_info = True
     logging.getLogger("instructor").setLevel(logging.CRITICAL)  # it logs whole provider errors, which may quote a key
-    return instructor.from_litellm(litellm.completion, mode=instructor.Mode.JSON_SCHEMA)
+    return instructor.from_litellm(request, mode=instructor.Mode.JSON_SCHEMA)
+
+
+def _root_of(error: BaseException) -> BaseException:
+    from instructor.core import InstructorRetryException
+
+    while isinstance(error, InstructorRetryException) and error.__cause__:
+        error = error.__cause__
+    return error
 
 
 def _diagnose(error: BaseException, timeout_s: float) -> tuple[str, int, bool]:
     """What went wrong, in our own words; the HTTP status that fits; and whether another attempt may do better."""
     import openai
-    from instructor.core import IncompleteOutputException, InstructorRetryException
+    from instructor.core import IncompleteOutputException
 
-    while isinstance(error, InstructorRetryException) and error.__cause__:
-        error = error.__cause__
     match error:
         case IncompleteOutputException():
             return "cut its answer off before the end", BAD_ANSWER, False

@@ -1,5 +1,6 @@
 """A database of worlds, with the model and the caches that serve them."""
 
+import copy
 import os
 import secrets
 from collections.abc import Mapping
@@ -12,9 +13,13 @@ from platformdirs import user_data_path
 from world_record.catalogue import KINDS, Kind
 from world_record.errors import InputError, NotFoundError
 from world_record.recipe import Brief, Preset, Recipe
-from world_record.store.receipts import Ticket
+from world_record.store.worlds import WorldRow
 from world_record.team_kinds import read_entries
 from worldwright import inputs
+from worldwright.access.budget import DEFAULT_ALLOWANCE, Usage
+from worldwright.access.caller import Caller, Role
+from worldwright.access.managing import Access
+from worldwright.access.roles import Holdings
 from worldwright.inputs import checking
 from worldwright.services import Services
 from worldwright.simulation.lives import EngineName
@@ -34,6 +39,7 @@ class Studio:
 
     `adapter` is the folder of a team's own tuning of the embedded model. No model is loaded until a command needs it.
     With `engine="reference"` the exact teachers move the creatures, in place of the learned engine and policy.
+    The two daily limits are the budget for hosted models, which all users of the database draw on.
     """
 
     def __init__(
@@ -45,13 +51,17 @@ class Studio:
         planner_model: str | None = None,
         cache_mb: int | None = None,
         engine: EngineName = "learned",
+        model_calls_per_day: int = DEFAULT_ALLOWANCE.calls,
+        model_tokens_per_day: int = DEFAULT_ALLOWANCE.tokens,
     ) -> None:
         if adapter and not Path(adapter).is_dir():
             raise InputError(f"there is no adapter folder {adapter}")
         tuning = Path(adapter) if adapter else None
         cache_bytes = (cache_mb or DEFAULT_CACHE_MB) * 2**20
-        self._services = Services(db or default_database(), model, tuning, cache_bytes, engine)
-        self._planner_model = planner_model
+        allowance = Usage(model_calls_per_day, model_tokens_per_day)
+        self._services = Services(
+            db or default_database(), model, tuning, planner_model, cache_bytes, engine, allowance
+        )
 
     def __enter__(self) -> Self:
         return self
@@ -61,6 +71,28 @@ class Studio:
 
     def close(self) -> None:
         self._services.close()
+
+    def acting_as(self, caller: Caller) -> Self:
+        """The same Studio with one person's rights and name, which every World opened from it keeps."""
+        theirs = copy.copy(self)
+        theirs._services = self._services.acting_as(caller)
+        return theirs
+
+    @property
+    def caller(self) -> Caller:
+        return self._services.caller
+
+    @property
+    def access(self) -> Access:
+        """Tokens and roles."""
+        return Access(self._services)
+
+    def roles(self) -> Holdings:
+        """The caller's own."""
+        return self._services.roles.of(self.caller)
+
+    def require(self, world_id: str, role: Role) -> None:
+        self._services.require(world_id, role)
 
     def stop_play(self) -> None:
         """Pauses and stores every world that is played or watched."""
@@ -90,29 +122,33 @@ class Studio:
         idempotency_key: str | None = None,
     ) -> World:
         """A new world. `prompt` says in words what `brief` says in choices; where both speak, `brief` counts."""
+        services = self._services
+        services.require_maker()
         with checking("name"):
             name = inputs.WORLD_NAME.validate_python(name)
         with checking("brief"):
             chosen = Brief.model_validate(brief or {}).model_dump(exclude_unset=True)
         with checking("prompt"):
             prompt = inputs.COMMAND_TEXT.validate_python(prompt) if prompt else None
-        decider = {"decider": self._planner_model} if self._planner_model else {}
+        decider = {"decider": services.planner_model} if services.planner_model else {}
         with checking("world"):
             recipe = Recipe(seed=secrets.randbelow(RANDOM_SEEDS) if seed is None else seed, preset=preset, **decider)
-        ticket = Ticket.of("", idempotency_key, name, seed, preset, chosen, prompt)
-        store = self._services.store
-        if prompt and not store.first_answer(ticket):
-            chosen = self._services.gateway.imagine(prompt).model_dump() | chosen
-        return World(self._services, store.create(name, recipe.model_copy(update={"brief": Brief(**chosen)}), ticket))
+        ticket = services.ticket("", idempotency_key, name, seed, preset, chosen, prompt)
+        if prompt and not services.store.first_answer(ticket):
+            chosen = services.gateway.imagine(prompt).model_dump() | chosen
+        made = services.store.create(name, recipe.model_copy(update={"brief": Brief(**chosen)}), ticket)
+        return World(services, services.claim(made))
 
-    def get(self, world_id: str) -> World:
+    def get(self, world_id: str, *, role: Role = "viewer") -> World:
+        """`role` is the least that the caller must have in it."""
+        self.require(world_id, role)
         return World(self._services, self._services.world(world_id))
 
     def open(self, id_or_name: str) -> World:
         try:
             return self.get(id_or_name)
         except NotFoundError:
-            namesakes = self._services.store.worlds(name=id_or_name, limit=10)
+            namesakes = self._visible(0, 10, id_or_name)
             if not namesakes:
                 raise
         if len(namesakes) > 1:
@@ -122,12 +158,12 @@ class Studio:
 
     def delete(self, world_id: str, *, idempotency_key: str | None = None) -> None:
         """Hides the world. Its forks stay whole."""
-        self._services.store.hide(world_id, Ticket.of("", idempotency_key, "delete", world_id))
+        self.require(world_id, "owner")
+        self._services.store.hide(world_id, self._services.ticket("", idempotency_key, "delete", world_id))
 
     def worlds(self, *, after_key: int = 0, limit: int | None = None) -> list[World]:
         """Oldest first. To page, pass the last one's `opened.key`."""
-        rows = self._services.store.worlds(after_key=after_key, limit=limit)
-        return [World(self._services, self._services.as_running(row)) for row in rows]
+        return [World(self._services, self._services.as_running(row)) for row in self._visible(after_key, limit)]
 
     def kinds(self) -> list[Kind]:
         self._services.store.kinds.catch_up()
@@ -135,7 +171,15 @@ class Studio:
 
     def add_kinds(self, document: str | bytes) -> list[Kind]:
         """Adds the kinds and words of a YAML document to this database, for all its worlds."""
+        self._services.require_admin("adding kinds")
         return self._services.store.kinds.add(read_entries(document))
+
+    def _visible(self, after_key: int, limit: int | None, name: str | None = None) -> list[WorldRow]:
+        held = self.roles()
+        rows = self._services.store.worlds(
+            after_key=after_key, limit=limit if held.sees_everything else None, name=name
+        )
+        return [row for row in rows if held.role_in(row.id)][:limit]
 
 
 @cache

@@ -1,0 +1,1 @@
+"""Who may do what: tokens, roles in worlds, and the budget for hosted models."""
