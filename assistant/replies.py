@@ -10,7 +10,7 @@ from assistant import wording
 from assistant.wording import metres, position
 from world_record.attributes import DESIGNER
 from world_record.catalogue import KINDS
-from world_record.edits import LevelGround, PaintGround, RaiseGround
+from world_record.edits import ImportGround, LevelGround, PaintGround, RaiseGround
 from world_record.features import Change, Feature, Intent, Stroke, WorldObject
 from world_record.geometry import path_length
 from world_record.plan_edits import Intend, PlanRegion
@@ -136,6 +136,9 @@ def _strokes(strokes: Sequence[Stroke]) -> str:
             return f"Levelled {ground} at a height of {metres(edit.height)}."
         case PaintGround():
             return f"Turned {ground} into {edit.biome}."
+        case ImportGround():
+            corners = f"from {position(edit.bbox[:2])} to {position(edit.bbox[2:])}"
+            return f"Imported {edit.name or 'a heightmap'} as the ground {corners}."
 
 
 def _wish(intent: Intent) -> str:
