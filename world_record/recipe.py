@@ -1,5 +1,6 @@
 """What a world is generated from, fixed when it is made."""
 
+from hashlib import blake2b
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
@@ -27,3 +28,8 @@ class Recipe(BaseModel, frozen=True, extra="forbid"):
     generator: int = GENERATOR_VERSION
     decider: str = "priors"
     """Who makes the planning decisions: seeded priors, or the name of a litellm model."""
+
+    @property
+    def digest(self) -> str:
+        """Begins the chain of a world's log, and the keys of its stored plans and planning answers."""
+        return blake2b(self.model_dump_json().encode(), digest_size=16).hexdigest()

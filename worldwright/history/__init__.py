@@ -1,0 +1,1 @@
+"""History as a debugger: differences, blame, merges, replays, checks and archives."""
