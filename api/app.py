@@ -1,19 +1,24 @@
 """The REST application."""
 
-import gc
-import logging
-import threading
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 from importlib.metadata import version
-from typing import Any
 
 import anyio
 from fastapi import FastAPI
+from fastapi_offline import FastAPIOffline
 
-from api.body_limit import BodyLimit
-from api.problems import Problem, answer_errors_with_problems, documented
+from api.access.door import Door
+from api.access.guard import Guard
+from api.access.quotas import Quotas
+from api.openapi import complete_openapi
+from api.operating.requests import RequestLog
+from api.operating.settings import Settings
+from api.operating.warm_up import WarmUp
+from api.problems import answer_errors_with_problems, documented
 from api.routes import (
+    access,
     changes,
     exchange,
     history,
@@ -25,16 +30,14 @@ from api.routes import (
     page,
     pictures,
     places,
+    server,
+    session,
     simulation,
     streaming,
     worlds,
 )
 from api.routes.dependencies import LANE_WIDTHS
-from api.schemas import Health
-from world_record.errors import WorldwrightError
 from worldwright.studio import Studio
-
-log = logging.getLogger(__name__)
 
 ROUTES = (
     worlds,
@@ -49,6 +52,9 @@ ROUTES = (
     live,
     streaming,
     kinds,
+    session,
+    access,
+    server,
     mcp,
     page,
 )
@@ -60,57 +66,35 @@ Make a world, look at its `view.png`, then send it `commands` or typed `edits`. 
 sea level 0, headings clockwise from north. Errors are RFC 9457 problem documents."""
 
 
-class _App(FastAPI):
-    def openapi(self) -> dict[str, Any]:
-        document = super().openapi()
-        schema = Problem.model_json_schema(ref_template="#/components/schemas/{model}")
-        document["components"]["schemas"] |= schema.pop("$defs") | {Problem.__name__: schema}
-        return document
-
-
-def create_app(studio: Studio, *, warm_up: bool = False) -> FastAPI:
+def create_app(studio: Studio, settings: Settings | None = None, *, warm_up: bool = False) -> FastAPI:
     """With `warm_up`, the kernels and the model load in the background while requests are already served."""
-    health = Health()
+    settings = settings or Settings.model_construct()
+    door, quotas, warming = Door(studio, settings), Quotas(settings), WarmUp(studio)
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         app.state.lanes = {name: anyio.Semaphore(width) for name, width in LANE_WIDTHS.items()}
         anyio.to_thread.current_default_thread_limiter().total_tokens = sum(LANE_WIDTHS.values()) + SPARE_THREADS
         if warm_up:
-            for part, load in (("land", studio.warm_up_land), ("model", studio.warm_up_model)):
-                threading.Thread(target=_warm_up, args=(health, part, load), daemon=True).start()
+            warming.start()
         yield
-        await anyio.to_thread.run_sync(studio.stop_play)  # here, since after a SIGTERM nothing later runs
+        await anyio.to_thread.run_sync(studio.stop_play)
 
-    app = _App(
+    app = FastAPIOffline(  # FastAPI's own /docs would load its scripts from another host
         title="Worldwright",
         version=version("worldwright"),
         description=DESCRIPTION,
         lifespan=lifespan,
         redoc_url=None,
+        static_url="/docs/files",
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.studio = studio
-    app.add_middleware(BodyLimit)
+    app.openapi = partial(complete_openapi, app)  # type: ignore[method-assign]
+    app.state.studio, app.state.door, app.state.quotas, app.state.warm_up = studio, door, quotas, warming
+    app.add_middleware(Guard, app.routes, studio, settings, door, quotas)
+    app.add_middleware(RequestLog)
     answer_errors_with_problems(app)
     failures = documented("4XX", "The request is at fault.") | documented("5XX", "The database or a model failed.")
     for routes in ROUTES:
         app.include_router(routes.router, responses=failures)
-
-    @app.get("/health", tags=["Server"])
-    async def get_health() -> Health:
-        return health
-
     return app
-
-
-def _warm_up(health: Health, part: str, load: Callable[[], None]) -> None:
-    setattr(health, part, "warming up")
-    try:
-        load()
-    except Exception as error:
-        setattr(health, part, "failed")
-        log.warning("The %s is not ready: %s", part, error, exc_info=not isinstance(error, WorldwrightError))
-    else:
-        gc.freeze()  # or each full collection walks all of torch and numba, and a live world misses two ticks
-        setattr(health, part, "ready")

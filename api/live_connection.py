@@ -5,14 +5,14 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar
-from urllib.parse import urlsplit
 
 import anyio
 from fastapi import WebSocket, WebSocketDisconnect
 from starlette.websockets import WebSocketState
 
-from api.problems import status_of
+from api.problems import status_of, told
 from world_record.errors import InputError, NotFoundError, WorldwrightError
+from worldwright.access.errors import TooManyError
 from worldwright.live.protocol import Act, Closing, Failure, Join, Leave, Look, Request, read_request
 from worldwright.studio import Studio
 
@@ -23,19 +23,18 @@ log = logging.getLogger(__name__)
 
 Result = TypeVar("Result")
 
-NORMAL_CLOSURE, POLICY_VIOLATION, INTERNAL_ERROR = 1000, 1008, 1011
+NORMAL_CLOSURE, INTERNAL_ERROR = 1000, 1011
 
 
 class LiveConnection:
-    def __init__(self, socket: WebSocket, studio: Studio, world_id: str) -> None:
-        self._socket, self._studio, self._world_id = socket, studio, world_id
+    def __init__(self, socket: WebSocket, world_id: str) -> None:
+        self._socket, self._world_id = socket, world_id
+        self._studio: Studio = socket.state.studio
         self._loop = asyncio.get_running_loop()
         self._news = asyncio.Event()
         self._waking = False
 
     async def serve(self) -> None:
-        if not _is_own_page(self._socket):
-            return await self._socket.close(POLICY_VIOLATION)
         await self._socket.accept()
         with suppress(WebSocketDisconnect):
             try:
@@ -49,11 +48,12 @@ class LiveConnection:
                 log.exception("A live connection to world %s failed", self._world_id)
                 await self._send(Failure(status=500, detail="the server failed; its log has the cause"))
                 await self._close(INTERNAL_ERROR)
-        return None
 
     async def _converse(self) -> int:
         """Returns the code to close with."""
         visit = await self._admit()
+        if visit.welcome.avatar:
+            self._socket.state.admission.begin_play()
         tasks = [asyncio.create_task(work) for work in (self._listen(visit), self._tell(visit))]
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -96,13 +96,13 @@ class LiveConnection:
 
     async def _tell(self, visit: "Visit") -> int:
         await self._send(visit.welcome)
-        told = None
+        known_failure = None
         while not visit.is_replaced:
             news = visit.news
             if isinstance(news.failure, NotFoundError):
                 raise NotFoundError(str(news.failure))
-            if news.failure and news.failure is not told:
-                await self._complain(told := news.failure)
+            if news.failure and news.failure is not known_failure:
+                await self._complain(known_failure := news.failure)
             quick = visit.feed.is_quick(news)
             text = visit.feed.message(news, quick=True) if quick else await self._in_turn(visit.feed.message, news)
             if text:
@@ -131,12 +131,13 @@ class LiveConnection:
             if message["type"] == "websocket.disconnect":
                 raise WebSocketDisconnect(message["code"])
             try:
+                self._socket.app.state.quotas.count(self._studio.caller, "live messages")
                 return read_request(message.get("text") or message.get("bytes") or "")
-            except InputError as error:
+            except (InputError, TooManyError) as error:
                 await self._complain(error)
 
     async def _complain(self, error: WorldwrightError) -> None:
-        await self._send(Failure(status=status_of(error), detail=str(error)))
+        await self._send(Failure(status=status_of(error), detail=told(error)))
 
     async def _send(self, reply: Any) -> None:
         await self._socket.send_text(reply.model_dump_json())
@@ -144,12 +145,3 @@ class LiveConnection:
     async def _close(self, code: int) -> None:
         if self._socket.application_state == self._socket.client_state == WebSocketState.CONNECTED:
             await self._socket.close(code)
-
-
-def _is_own_page(socket: WebSocket) -> bool:
-    """Browsers let any site open a WebSocket to loopback, and say which site it was."""
-    origin = socket.headers.get("origin")
-    try:
-        return origin is None or urlsplit(origin).netloc == socket.headers.get("host")
-    except ValueError:
-        return False

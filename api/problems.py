@@ -1,6 +1,7 @@
 """Every error as an RFC 9457 problem document."""
 
 import json
+import logging
 from collections.abc import Mapping
 from http import HTTPStatus
 from typing import Any
@@ -10,6 +11,7 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
+from api.operating.secrecy import without_secrets
 from assistant.errors import ModelError
 from world_record.errors import (
     ConflictError,
@@ -20,10 +22,21 @@ from world_record.errors import (
     fault_message,
     fault_place,
 )
+from worldwright.access.errors import ForbiddenError, TooManyError, UnauthorizedError
+
+log = logging.getLogger(__name__)
 
 MEDIA_TYPE = "application/problem+json"
 MAX_FAULTS = 20
-_STATUSES = {NotFoundError: 404, ConflictError: 409, StorageError: 503}
+_UNPARSED = "There was an error parsing the body"
+_STATUSES = {
+    UnauthorizedError: 401,
+    ForbiddenError: 403,
+    NotFoundError: 404,
+    ConflictError: 409,
+    TooManyError: 429,
+    StorageError: 503,
+}
 
 
 class Fault(BaseModel):
@@ -45,6 +58,7 @@ def documented(status: int | str, description: str) -> dict[int | str, dict[str,
 
 
 def problem(status: int, detail: str, headers: Mapping[str, str] | None = None, **more: Any) -> Response:
+    detail = without_secrets(detail)
     document = {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status, "detail": detail, **more}
     # json.dumps escapes half a surrogate pair, which a bad request may have put in `detail`.
     return Response(json.dumps(document), status, headers, MEDIA_TYPE)
@@ -54,7 +68,6 @@ def answer_errors_with_problems(app: FastAPI) -> None:
     app.exception_handler(WorldwrightError)(_refused)
     app.exception_handler(RequestValidationError)(_malformed)
     app.exception_handler(HTTPException)(_http_error)
-    app.exception_handler(Exception)(_crashed)
 
 
 def status_of(error: WorldwrightError) -> int:
@@ -65,8 +78,21 @@ def status_of(error: WorldwrightError) -> int:
     return next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 422)
 
 
+def told(error: WorldwrightError) -> str:
+    return without_secrets(str(error))
+
+
+def refusal(error: WorldwrightError) -> Response:
+    headers = {"WWW-Authenticate": "Bearer"} if isinstance(error, UnauthorizedError) else {}
+    if isinstance(error, TooManyError):
+        headers["Retry-After"] = str(error.retry_after_s)
+    return problem(status_of(error), str(error), headers)
+
+
 async def _refused(_: Request, error: WorldwrightError) -> Response:
-    return problem(status_of(error), str(error))
+    if isinstance(error, ModelError | StorageError):
+        log.warning("%s", error)
+    return refusal(error)
 
 
 async def _malformed(request: Request, error: RequestValidationError) -> Response:
@@ -82,11 +108,9 @@ async def _malformed(request: Request, error: RequestValidationError) -> Respons
 async def _http_error(request: Request, error: HTTPException) -> Response:
     details = {
         400: "the body is not JSON that can be read: it is not UTF-8, is nested too deeply or holds too long a number",
-        404: f"there is no route {request.url.path[:200]}; /docs lists them",
-        405: f"{request.url.path[:200]} does not take {request.method}",
+        404: f"there is no route {request.scope['path'][:200]}; /docs lists them",
+        405: f"{request.scope['path'][:200]} does not take {request.method}",
     }
-    return problem(error.status_code, details.get(error.status_code, error.detail), error.headers)
-
-
-async def _crashed(_: Request, __: Exception) -> Response:
-    return problem(500, "the server failed on this request; its log has the cause")
+    is_frameworks = error.detail in (HTTPStatus(error.status_code).phrase, _UNPARSED)
+    detail = details.get(error.status_code, error.detail) if is_frameworks else error.detail
+    return problem(error.status_code, detail, error.headers)

@@ -1,7 +1,7 @@
 """The bodies of requests and answers."""
 
 from datetime import datetime
-from typing import Annotated, Any, Generic, Literal, Self, TypeVar
+from typing import Annotated, Any, Generic, Self, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictBool, model_validator
 
@@ -12,6 +12,9 @@ from world_record.geometry import Point
 from world_record.recipe import Brief, Preset, Seed
 from world_record.store.worlds import WorldRow
 from world_record.values import Name
+from worldwright.access.caller import Rank, Role
+from worldwright.access.roles import Holdings
+from worldwright.access.tokens import Days, PersonName
 from worldwright.facets.handle import Terms
 from worldwright.inputs import CommandText, Edits, Points, Steps, Ticks, WorldName
 
@@ -62,7 +65,7 @@ class TimeStep(_Body):
 class _Change(_Body):
     dry_run: StrictBool = Field(False, description="Answer with a preview and change nothing.")
     expected_version: Version | None = Field(None, description="409 if the world is at any other version.")
-    author: Name | None = Field(None, description="Kept in the history.")
+    author: Name | None = Field(None, description="Kept in the history. With a token, its name is kept instead.")
 
     def terms(self, idempotency_key: str | None) -> Terms:
         return Terms(
@@ -112,6 +115,22 @@ class GroundQuery(_Body):
     preview: str | None = None
 
 
+class SignIn(_Body):
+    token: str = Field(max_length=200, repr=False)
+
+
+class NewToken(_Body):
+    model_config = _examples({"name": "ana", "rank": "admin"})
+
+    name: PersonName
+    rank: Rank = Field("member", description="A guest has only roles, a member may make worlds, an admin owns all.")
+    days: Days | None = Field(None, description="It expires after so many; never if left out.")
+
+
+class NewRole(_Body):
+    role: Role
+
+
 class WorldSummary(BaseModel):
     id: str
     name: str
@@ -126,10 +145,12 @@ class WorldSummary(BaseModel):
     parent: str | None = Field(description="The world that this one was forked from.")
     forked_at: int | None
     created_at: datetime
+    role: Role | None = Field(description="The caller's.")
 
     @classmethod
-    def of(cls, world: WorldRow) -> Self:
-        return cls(**vars(world), **dict(world.recipe), planner=world.recipe.decider)
+    def of(cls, world: WorldRow, roles: Holdings | None = None) -> Self:
+        role = roles.role_in(world.id) if roles else None
+        return cls(**vars(world), **dict(world.recipe), planner=world.recipe.decider, role=role)
 
 
 class ObjectSummary(BaseModel, from_attributes=True):
@@ -171,12 +192,3 @@ class Items(BaseModel, Generic[Item]):
 
 class Page(Items[Item], Generic[Item]):
     next: str | None = Field(description="The `cursor` of the next page; null on the last.")
-
-
-Readiness = Literal["on demand", "warming up", "ready", "failed"]
-
-
-class Health(BaseModel):
-    status: Literal["ok"] = "ok"
-    land: Readiness = "on demand"
-    model: Readiness = Field("on demand", description="A command sent before it is ready waits for it.")

@@ -1,62 +1,72 @@
 """Serves a Studio over HTTP."""
 
-import ipaddress
+import logging
+import signal
 import socket
 
 import uvicorn
 from fastapi import FastAPI
 
+from api.access.door import Door
 from api.app import create_app
-from api.body_limit import MAX_BODY_BYTES
+from api.operating.certificate import check_certificate
+from api.operating.logs import start_logging
+from api.operating.settings import Settings, is_loopback
+from api.operating.welcome import welcome
 from world_record.errors import InputError
 from worldwright.studio import Studio
-from worldwright.world import World
+
+log = logging.getLogger(__name__)
 
 FIRST_WORLD = "First world"
 SHUTDOWN_GRACE_S = 10
+MAX_MESSAGE_BYTES = 4 * 2**20
+"""A WebSocket that is sent more than this is closed. Well below it, the protocol's own limit answers with an error."""
 
 
-def serve(studio: Studio, host: str, port: int) -> None:
-    with _listen(host, port) as listener:
-        bound_to, port = listener.getsockname()[:2]
-        address = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+def serve(studio: Studio, settings: Settings) -> None:
+    """Returns after SIGTERM or Ctrl+C, once requests have ended and live worlds are stored."""
+    Door(studio, settings).check_safe_to_listen()
+    check_certificate(settings)
+    with listen(settings) as listener:
+        start_logging(settings)
+        app = create_app(studio, settings, warm_up=True)
+        server = uvicorn.Server(configured(app, settings))
+        for ending in (signal.SIGINT, signal.SIGTERM):
+            # uvicorn raises the signal again when it has stopped, which would kill us before the Studio is closed.
+            signal.signal(ending, server.handle_exit)
         world = next(iter(studio.worlds(limit=1)), None) or studio.create(FIRST_WORLD)
-        print(_welcome(address, studio, world), flush=True)
-        if not ipaddress.ip_address(bound_to).is_loopback:
-            print(f"Warning: there is no log-in, so anyone who can reach {host} can edit every world.", flush=True)
-        uvicorn.Server(configured(create_app(studio, warm_up=True))).run([listener])
+        port = listener.getsockname()[1]
+        print(welcome(settings, port, studio, world, with_tokens=app.state.door.asks_for_tokens()), flush=True)
+        log.info("Serving", extra={"host": settings.host, "port": port, "database": studio.database})
+        server.run([listener])
+        log.info("Stopped")
 
 
-def configured(app: FastAPI) -> uvicorn.Config:
+def configured(app: FastAPI, settings: Settings | None = None) -> uvicorn.Config:
     return uvicorn.Config(
         app,
+        log_config=None,
         log_level="warning",
+        access_log=False,
+        server_header=False,
         timeout_graceful_shutdown=SHUTDOWN_GRACE_S,
+        ssl_certfile=settings.tls_cert if settings else None,
+        ssl_keyfile=settings.tls_key if settings else None,
         ws="websockets-sansio",
-        ws_max_size=MAX_BODY_BYTES,
+        ws_max_size=MAX_MESSAGE_BYTES,
         ws_per_message_deflate=False,  # it would compress each delta anew for every viewer
     )
 
 
-def _listen(host: str, port: int) -> socket.socket:
+def listen(settings: Settings) -> socket.socket:
     """Binds before anything is printed, so that the address shown is one that answers."""
+    host, port = settings.host, settings.port
+    address = "127.0.0.1" if is_loopback(host) and host.lower().startswith("localhost") else host
     try:
-        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-    except OSError as error:
-        raise InputError(
-            f"cannot listen on {host}:{port}; choose another --port or --host ({error.strerror})"
-        ) from None
+        listener = socket.create_server((address, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, TypeError) as error:
+        cause = getattr(error, "strerror", error)
+        raise InputError(f"cannot listen on {host}:{port}; choose another --port or --host ({cause})") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each small answer waits 40 ms for an ACK
     return listener
-
-
-def _welcome(address: str, studio: Studio, world: World) -> str:
-    route = f"{address}/v1/worlds/{world.id}"
-    return f"""Worldwright is serving {studio.database} at {address} (Ctrl+C stops it).
-
-The world {world.name!r} has the id {world.id}.
-  Look at it:   {route}/view.png?span=600&labels=true
-  Edit it:      curl {route}/commands -H 'Content-Type: application/json' \\
-                  -d '{{"text": "build a bridge over the river", "context": {{"position": [0, 0]}}}}'
-  Every route:  {address}/docs
-"""

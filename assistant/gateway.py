@@ -57,6 +57,7 @@ class Gateway:
         meter: Meter | None = None,
     ) -> None:
         self.model = EMBEDDED_MODEL if model == "embedded" else model
+        self.has_answered = False
         self._adapter, self._timeout_s, self._meter = adapter, timeout_s, meter
 
     def warm_up(self) -> None:
@@ -64,6 +65,18 @@ class Gateway:
         _client(self._request)
         if self.model == EMBEDDED_MODEL:
             self.decide("build a bridge here")
+
+    def fault_in_setup(self) -> str | None:
+        """What can be told of a hosted model without calling it."""
+        _client(self._request)
+        import litellm
+
+        if self.model.partition("/")[0] not in litellm.provider_list and self.model not in litellm.model_list_set:
+            return "is not a litellm name; write it as provider/model"
+        missing = [
+            name for name in litellm.validate_environment(self.model)["missing_keys"] if name.endswith("_API_KEY")
+        ]
+        return f"needs {' or '.join(missing)} in the environment" if missing else None
 
     def decide(self, text: str, memory: Memory | None = None) -> Decision:
         return self.read(text, memory)[0].decision
@@ -124,6 +137,7 @@ class Gateway:
         if self._meter:
             self._meter.admit(self.model, hosted=hosted)
         response = litellm.completion(*arguments, **options)
+        self.has_answered = True
         if self._meter and (usage := getattr(response, "usage", None)):
             self._meter.record(self.model, usage.prompt_tokens, usage.completion_tokens, hosted=hosted)
         return response

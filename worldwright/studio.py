@@ -6,7 +6,7 @@ import secrets
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from platformdirs import user_data_path
 
@@ -16,7 +16,7 @@ from world_record.recipe import Brief, Preset, Recipe
 from world_record.store.worlds import WorldRow
 from world_record.team_kinds import read_entries
 from worldwright import inputs
-from worldwright.access.budget import DEFAULT_ALLOWANCE, Usage
+from worldwright.access.budget import Budget, daily_allowance
 from worldwright.access.caller import Caller, Role
 from worldwright.access.managing import Access
 from worldwright.access.roles import Holdings
@@ -28,6 +28,13 @@ from worldwright.world import World
 DEFAULT_CACHE_MB = 128
 RANDOM_SEEDS = 2**31
 """A seed that we pick stays short enough to type, and exact in JavaScript."""
+
+
+class CacheUse(NamedTuple):
+    hits: int
+    misses: int
+    used_bytes: int
+    limit_bytes: int
 
 
 def default_database() -> str:
@@ -51,14 +58,14 @@ class Studio:
         planner_model: str | None = None,
         cache_mb: int | None = None,
         engine: EngineName = "learned",
-        model_calls_per_day: int = DEFAULT_ALLOWANCE.calls,
-        model_tokens_per_day: int = DEFAULT_ALLOWANCE.tokens,
+        model_calls_per_day: int | None = None,
+        model_tokens_per_day: int | None = None,
     ) -> None:
         if adapter and not Path(adapter).is_dir():
             raise InputError(f"there is no adapter folder {adapter}")
         tuning = Path(adapter) if adapter else None
         cache_bytes = (cache_mb or DEFAULT_CACHE_MB) * 2**20
-        allowance = Usage(model_calls_per_day, model_tokens_per_day)
+        allowance = daily_allowance(model_calls_per_day, model_tokens_per_day)
         self._services = Services(
             db or default_database(), model, tuning, planner_model, cache_bytes, engine, allowance
         )
@@ -94,6 +101,27 @@ class Studio:
     def require(self, world_id: str, role: Role) -> None:
         self._services.require(world_id, role)
 
+    def require_maker(self) -> None:
+        self._services.require_maker()
+
+    def require_admin(self, doing: str) -> None:
+        self._services.require_admin(doing)
+
+    @property
+    def budget(self) -> Budget:
+        """For hosted models: its `allowance`, and what is `used()` and `left()` today."""
+        return self._services.budget
+
+    def cache_use(self) -> CacheUse:
+        lands, limit_bytes = self._services.lands_if_loaded, self._services.cache_bytes
+        if lands is None:
+            return CacheUse(0, 0, 0, limit_bytes)
+        return CacheUse(lands.caches.hits, lands.caches.misses, lands.caches.used_bytes, limit_bytes)
+
+    @property
+    def model_has_answered(self) -> bool:
+        return self._services.gateway.has_answered
+
     def stop_play(self) -> None:
         """Pauses and stores every world that is played or watched."""
         self._services.rooms.close()
@@ -102,6 +130,14 @@ class Studio:
     def database(self) -> str:
         """Where the worlds are kept, without any password."""
         return str(self._services.store.database)
+
+    def find_damage(self) -> str | None:
+        """Reads all of a SQLite file, and gives the first fault. PostgreSQL looks after its own files."""
+        with self._services.store.database.reading() as connection:
+            if connection.dialect.name != "sqlite":
+                return None
+            verdict = str(connection.exec_driver_sql("PRAGMA quick_check(1)").scalar())
+        return None if verdict == "ok" else verdict
 
     def warm_up_land(self) -> None:
         """Compiles the kernels now, rather than at the first tile."""

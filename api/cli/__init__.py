@@ -19,11 +19,14 @@ from api.cli import (
     pictures,
     serving,
     terminal,
+    tokens,
     worlds,
 )
+from api.cli.help import GroupedCommands
+from api.cli.options import Config
 from world_record.errors import WorldwrightError
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app = typer.Typer(cls=GroupedCommands, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.add_typer(worlds.app)
 app.add_typer(pictures.app)
 app.add_typer(history.app)
@@ -32,6 +35,7 @@ app.add_typer(baking.app)
 app.add_typer(serving.app)
 app.add_typer(backups.app)
 app.add_typer(mcp.app)
+app.add_typer(tokens.app, name="tokens")
 app.add_typer(kinds.app, name="kinds")
 app.add_typer(assistant.app, name="assistant")
 app.add_typer(engine.app, name="engine")
@@ -48,6 +52,7 @@ def _about(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit.")
     ] = False,
+    config: Config = None,
 ) -> None:
     """Edit endless game worlds in plain language."""
 

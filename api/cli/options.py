@@ -1,5 +1,6 @@
 """What several commands take, and how they end."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -10,6 +11,21 @@ from api.cli import terminal
 if TYPE_CHECKING:
     from worldwright.outcome import Outcome
 
+
+def _use_settings_file(context: typer.Context, file: Path | None) -> None:
+    """A command with a --config of its own is left to read the file, so that no other file counts before it."""
+    if file or context.parent or not any(word.startswith("--config") for word in sys.argv[1:]):
+        from api.operating.settings_file import apply_settings_file
+
+        apply_settings_file(file)
+
+
+Config = Annotated[
+    Path | None,
+    typer.Option(
+        callback=_use_settings_file, is_eager=True, metavar="FILE", help="Settings, as TOML; also WORLDWRIGHT_CONFIG."
+    ),
+]
 WorldArgument = Annotated[str, typer.Argument(metavar="WORLD", help="A world's id or name.")]
 Db = Annotated[
     str | None,
@@ -23,10 +39,17 @@ Model = Annotated[
     str | None,
     typer.Option(envvar="WORLDWRIGHT_MODEL", metavar="NAME", help="Any litellm model; by default the embedded one."),
 ]
-Adapter = Annotated[Path | None, typer.Option(metavar="FOLDER", help="Your own tuning of the embedded model.")]
+Adapter = Annotated[
+    Path | None,
+    typer.Option(envvar="WORLDWRIGHT_ADAPTER", metavar="FOLDER", help="Your own tuning of the embedded model."),
+]
 PlannerModel = Annotated[
     str | None,
-    typer.Option(metavar="NAME", help="A litellm model that plans new worlds; by default seeded priors do."),
+    typer.Option(
+        envvar="WORLDWRIGHT_PLANNER_MODEL",
+        metavar="NAME",
+        help="A litellm model that plans new worlds; by default seeded priors do.",
+    ),
 ]
 Engine = Annotated[
     Literal["learned", "reference"],

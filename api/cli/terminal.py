@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
+from api.operating.secrecy import without_secrets
 from world_record.errors import InputError, WorldwrightError
 from world_record.geometry import Point
 
@@ -34,7 +35,7 @@ def remark(text: str) -> None:
 
 
 def print_error(error: Exception) -> None:
-    remark(f"Error: {printable(error)}")
+    remark(f"Error: {printable(without_secrets(str(error)))}")
 
 
 def print_outcome(outcome: "Outcome", as_json: bool) -> None:

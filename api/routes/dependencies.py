@@ -10,7 +10,16 @@ from world_record.errors import InputError
 from worldwright.studio import Studio
 from worldwright.world import World
 
-LANE_WIDTHS = {"commands": 32, "edits": 16, "steps": 8, "tiles": 8, "surveys": 4, "pictures": 2, "viewers": 8}
+LANE_WIDTHS = {
+    "commands": 32,
+    "edits": 16,
+    "steps": 8,
+    "tiles": 8,
+    "surveys": 4,
+    "pictures": 2,
+    "viewers": 8,
+    "imports": 2,
+}
 """How many slow requests of each sort run at once. The rest wait without a thread, and so hold up no other sort."""
 
 
@@ -23,7 +32,8 @@ def lane(name: str) -> Any:
 
 
 async def _studio(request: Request) -> Studio:
-    studio: Studio = request.app.state.studio
+    """The caller's own, which the guard has left there."""
+    studio: Studio = request.state.studio
     return studio
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 
 from api.problems import documented
-from api.routes.dependencies import Cursor, IdempotencyKey, TheWorld, lane, read_cursor, write_cursor
+from api.routes.dependencies import Cursor, IdempotencyKey, TheStudio, TheWorld, lane, read_cursor, write_cursor
 from api.schemas import Page, TimeStep, WorldSummary
 from world_record.creatures import Report
 
@@ -13,9 +13,11 @@ router = APIRouter(prefix="/v1/worlds/{id}", tags=["Creatures"])
 
 
 @router.post("/step", dependencies=[lane("steps")], responses=documented(409, "The world is at another version."))
-def step(world: TheWorld, body: TimeStep | None = None, idempotency_key: IdempotencyKey = None) -> WorldSummary:
+def step(
+    studio: TheStudio, world: TheWorld, body: TimeStep | None = None, idempotency_key: IdempotencyKey = None
+) -> WorldSummary:
     """Runs the creatures for some ticks of 1/15 s. The version stays, and other requests are served meanwhile."""
-    return WorldSummary.of(world.step(**dict(body or TimeStep()), idempotency_key=idempotency_key))
+    return WorldSummary.of(world.step(**dict(body or TimeStep()), idempotency_key=idempotency_key), studio.roles())
 
 
 @router.get("/reports")

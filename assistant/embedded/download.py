@@ -39,6 +39,18 @@ def model_files(model: str) -> dict[str, Path]:
     return {name: _cached_or_downloaded(model, name) for name in _FILES}
 
 
+def missing_models() -> list[str]:
+    """Those that are yet to be downloaded."""
+    from huggingface_hub import try_to_load_from_cache
+
+    def is_here(model: str) -> bool:
+        if os.environ.get(FOLDER_VARIABLE):
+            return bool(model_files(model))
+        return all(isinstance(try_to_load_from_cache(model, name), str) for name in _FILES)
+
+    return [model for model in (LANGUAGE_MODEL, ENCODER_MODEL) if not is_here(model)]
+
+
 def _cached_or_downloaded(model: str, name: str) -> Path:
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
     from huggingface_hub.utils.tqdm import tqdm

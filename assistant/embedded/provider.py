@@ -6,7 +6,7 @@ from typing import Any
 
 import litellm
 from litellm.llms.custom_llm import CustomLLM
-from litellm.types.utils import ModelResponse
+from litellm.types.utils import ModelResponse, Usage
 
 from assistant.embedded.reader import Reader
 from assistant.prompt import Turn
@@ -34,11 +34,13 @@ class EmbeddedProvider(CustomLLM):
         turn = Turn.model_validate_json(next(message["content"] for message in messages if message["role"] == "user"))
         with self._lock:  # one command at a time: two would fight over the same cores
             readings = self._readers[model].read(turn.command, answer_expected=turn.open_question is not None)
+            read, written = self._readers[model].last_tokens
         choices = [
             {"message": {"role": "assistant", "content": decision.model_dump_json()}, "probability": probability}
             for decision, probability in readings
         ]
-        return ModelResponse(model=model, choices=choices)
+        usage = Usage(prompt_tokens=read, completion_tokens=written, total_tokens=read + written)
+        return ModelResponse(model=model, choices=choices, usage=usage)
 
 
 EMBEDDED = EmbeddedProvider()

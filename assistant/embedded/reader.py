@@ -70,6 +70,8 @@ class _Transcript:
 class Reader:
     def __init__(self, weights: Path = SHIPPED_WEIGHTS, language_model_share: float = LANGUAGE_MODEL_SHARE) -> None:
         self._share = language_model_share
+        self.last_tokens = 0, 0
+        """How many the language model read and wrote for the last command."""
         try:
             adapter, tagger = load_file(weights / ADAPTER_FILE), load_file(weights / TAGGER_FILE)
             self._familiar = dict.fromkeys((weights / WORDS_FILE).read_text(encoding="utf-8").split())
@@ -89,6 +91,7 @@ class Reader:
         """At least one reading, the likeliest first."""
         command = self._form.split(text.strip().removesuffix("."), self._familiar)
         readings: list[Reading] = []
+        self.last_tokens = 0, 0
         if 0 < len(command.words) <= MAX_WORDS:
             search = _Search(self._form, self._network, self._tagger, command, self._share, answer_expected)
             for _ in range(MOST_READINGS):
@@ -97,6 +100,7 @@ class Reader:
                 with suppress(ValueError):  # steps that spell no Decision
                     steps, probability = search.next_reading()
                     readings.append(Reading(short_form.read(command, steps), probability))
+            self.last_tokens = search.tokens
         return sorted(readings, key=lambda each: -each.probability) or [Reading(UNSURE, 1.0)]
 
 
@@ -113,6 +117,11 @@ class _Search:
         self._prompt = [*form.opening, *command.tokens, *form.separator]
         self._first_tokens = [form.spell(command, [step])[0] for step in range(FIRST_WORD + len(command.words))]
         self._openings: list[tuple[float, list[Step]]] = [(-1.0, [])]
+        self._tokens_written = 0
+
+    @property
+    def tokens(self) -> tuple[int, int]:
+        return len(self._prompt), self._tokens_written
 
     def could_reach(self, probability: float) -> bool:
         return bool(self._openings) and -self._openings[0][0] >= probability
@@ -133,6 +142,7 @@ class _Search:
                 matcher.consume_tokens(self._spell([best]))
                 if best != drafted:
                     break
+        self._tokens_written += len(self._spell(steps))
         return steps, probability
 
     def _spell(self, steps: list[Step]) -> list[int]:

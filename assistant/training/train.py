@@ -1,5 +1,6 @@
 """Trains one of the embedded model's two networks. A run resumes from the checkpoint in its folder."""
 
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
@@ -7,6 +8,7 @@ from pathlib import Path
 from random import Random
 
 import torch
+from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 
 from assistant.embedded import short_form
@@ -15,6 +17,7 @@ from assistant.training.corpus import asides
 from assistant.training.learners import Learner, Lesson
 from assistant.training.markup import MarkupError, parse_line
 from assistant.training.variation import vary
+from world_record.errors import InputError
 
 WARM_UP_STEPS = 30
 COOL_DOWN_SHARE = 0.5
@@ -104,19 +107,34 @@ def _checkpoint(learner: Learner, run: Run) -> Path:
 
 def _resume(learner: Learner, run: Run, optimizer: torch.optim.Optimizer) -> _Progress:
     if _checkpoint(learner, run).exists():
-        state = torch.load(_checkpoint(learner, run), weights_only=True)
-        learner.network.load_state_dict(state["weights"])
-        optimizer.load_state_dict(state["optimizer"])
-        return _Progress(state["seen"], state["last_losses"])
+        try:
+            return _restore(_checkpoint(learner, run), learner, optimizer)
+        except (SafetensorError, KeyError, ValueError) as error:
+            raise InputError(f"{_checkpoint(learner, run)} is not a checkpoint; remove it to start afresh") from error
     if run.start_from:
         learner.network.load_state_dict(load_file(run.start_from / learner.file))
     return _Progress()
 
 
+def _restore(checkpoint: Path, learner: Learner, optimizer: torch.optim.Optimizer) -> _Progress:
+    tensors = load_file(checkpoint)
+    progress = _Progress(**json.loads(tensors.pop("progress").numpy().tobytes()))
+    parts: dict[str, dict[str, torch.Tensor]] = {}
+    for key, tensor in tensors.items():
+        part, _, name = key.partition("/")
+        parts.setdefault(part, {})[name] = tensor
+    learner.network.load_state_dict(parts.pop("weights"))
+    optimizer.load_state_dict(optimizer.state_dict() | {"state": {int(index): parts[index] for index in parts}})
+    return progress
+
+
 def _save(learner: Learner, run: Run, optimizer: torch.optim.Optimizer, progress: _Progress) -> None:
     weights, partial = learner.network.state_dict(), (run.out / learner.file).with_suffix(".partial")
     run.out.mkdir(parents=True, exist_ok=True)
-    torch.save({"weights": weights, "optimizer": optimizer.state_dict(), **vars(progress)}, partial)
+    parts = {"weights": weights, **optimizer.state_dict()["state"]}  # the optimizer's are by parameter number
+    tensors = {f"{part}/{name}": tensor for part, named in parts.items() for name, tensor in named.items()}
+    tensors["progress"] = torch.frombuffer(bytearray(json.dumps(vars(progress)).encode()), dtype=torch.uint8)
+    save_file(tensors, partial)
     partial.replace(_checkpoint(learner, run))
     save_file({name: tensor.half() for name, tensor in weights.items()}, partial)
     partial.replace(run.out / learner.file)

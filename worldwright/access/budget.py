@@ -1,14 +1,17 @@
 """A day's allowance of hosted model calls. It is kept in the database, so all processes share it across restarts."""
 
+import os
 from collections.abc import Callable
 from datetime import UTC, datetime
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
+from pydantic import Field, TypeAdapter
 from sqlalchemy import select
 
 from world_record.store.database import Database
 from worldwright.access.errors import TooManyError
 from worldwright.access.tables import model_usage
+from worldwright.inputs import checking
 from worldwright.metrics import MODEL_CALLS, MODEL_TOKENS
 
 DAY_S = 86_400
@@ -20,6 +23,20 @@ class Usage(NamedTuple):
 
 
 DEFAULT_ALLOWANCE = Usage(calls=5_000, tokens=20_000_000)
+_AMOUNT: TypeAdapter[int] = TypeAdapter(Annotated[int, Field(ge=0, lt=2**62)])
+
+
+def daily_allowance(calls: int | None, tokens: int | None) -> Usage:
+    """What is not given comes from the environment, so that every command keeps to the server's budget."""
+    return Usage(_amount("calls", calls), _amount("tokens", tokens))
+
+
+def _amount(unit: str, given: int | None) -> int:
+    variable = f"WORLDWRIGHT_MODEL_{unit.upper()}_PER_DAY"
+    with checking(variable if given is None else f"model_{unit}_per_day"):
+        return _AMOUNT.validate_python(
+            os.environ.get(variable) or getattr(DEFAULT_ALLOWANCE, unit) if given is None else given
+        )
 
 
 class Budget:
@@ -35,6 +52,9 @@ class Budget:
         query = select(model_usage.c.calls, model_usage.c.tokens).where(model_usage.c.day == self._today())
         with self._database.reading() as connection:
             return Usage(*connection.execute(query).first() or (0, 0))
+
+    def left(self) -> Usage:
+        return Usage(*(max(0, allowed - used) for allowed, used in zip(self.allowance, self.used(), strict=True)))
 
     def admit(self, model: str, *, hosted: bool) -> None:
         """Takes one call, before it is made: a call that fails may be billed too."""

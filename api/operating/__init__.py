@@ -1,0 +1,1 @@
+"""Running a server: settings, logs, metrics, health and the doctor."""
