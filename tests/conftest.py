@@ -1,4 +1,5 @@
 import itertools
+import os
 
 import psycopg
 import pytest
@@ -38,6 +39,7 @@ def _own_data_and_catalogue(tmp_path, monkeypatch):
     """No test touches the developer's worlds, or leaves its kinds in the catalogue."""
     monkeypatch.setenv("WORLDWRIGHT_DB", str(tmp_path / "default.db"))
     monkeypatch.delenv("WORLDWRIGHT_MODEL", raising=False)
+    monkeypatch.setenv("WORLDWRIGHT_CONFIG", os.devnull)
     built_in = dict(KINDS)
     yield
     for name in KINDS.keys() - built_in.keys():
