@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from assistant.decision import Action
 from world_record.edits import Edit
 from world_record.geometry import Point
-from world_record.values import Id, Name, Number, Position
+from world_record.values import Id, Name, Number, Path, Position
 
 
 class Context(BaseModel, frozen=True, extra="forbid"):
@@ -18,6 +18,9 @@ class Context(BaseModel, frozen=True, extra="forbid"):
     heading: Number | None = Field(None, description="Degrees clockwise from north; gives left, right and ahead.")
     cursor: Position | None = Field(None, description='What "here" and "there" mean.')
     selection: Annotated[tuple[Id, ...], Field(max_length=1000)] = Field((), description='What "this" means.')
+    sketch: Path | None = Field(
+        None, description='A drawn stroke, which "along this" means; closed, an outline, which "in here" means.'
+    )
     conversation: Name | None = Field(None, description="Commands that share it can refer to each other.")
 
 

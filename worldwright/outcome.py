@@ -9,6 +9,7 @@ from assistant.decision import Decision
 from assistant.results import Option
 from world_record.features import Change
 from world_record.geometry import Cell
+from worldwright.history.shapes import Conflict
 
 Status = Literal["applied", "preview", "answered", "needs_clarification", "refused"]
 
@@ -26,6 +27,7 @@ class Outcome(BaseModel, frozen=True, json_schema_serialization_defaults_require
     prefabs: list[str] = Field([], description="Prefabs that were saved or taken away.")
     preview: str | None = Field(None, description="After a dry run, the id by which to picture or accept it.")
     options: list[Option] = Field([], description="Possible answers, when the assistant asks a question.")
+    conflicts: list[Conflict] = Field([], description="Of a merge or a revert: what both sides changed.")
     decision: Decision | None = Field(None, description="What the model took a command to mean.")
     edits: list[dict[str, Any]] = Field(
         [], description="The typed edits that a command came to, or that a dry run holds."

@@ -8,14 +8,18 @@ from pydantic import BaseModel, ValidationError
 from assistant.decision import Reading
 from assistant.replies import report
 from assistant.results import Context, Grounded, Memory
+from assistant.wording import the
 from world_record.draft import Committed, Draft
 from world_record.edits import Edit, edit_json
 from world_record.errors import EditError, LimitError, describe_faults
-from world_record.features import Change
+from world_record.features import Change, WorldObject
 from world_record.reach import tiles_changed, tiles_reached
 from world_record.store.log import Cause, Step
+from world_record.store.previews import no_such_preview
 from world_record.store.store import Store
+from world_record.store.undoing import Obstacle, Undoing
 from world_record.store.worlds import WorldRow
+from worldwright.access.caller import Caller
 from worldwright.inputs import MAX_TILES_REACHED
 from worldwright.outcome import Outcome, Status
 from worldwright.snapshot import Snapshot
@@ -36,6 +40,15 @@ class Proposal(BaseModel, frozen=True):
             for change in step.changes:
                 draft.write(change.id, change.after)
         return draft
+
+    def signed(self, signature: Cause) -> "Proposal":
+        """Under that author's name, if it has none."""
+        signed = signature.model_dump(include={"author", "by_account"})
+        steps = [
+            step if step.cause.author else step._replace(cause=step.cause.model_copy(update=signed))
+            for step in self.steps
+        ]
+        return self.model_copy(update={"steps": steps})
 
     def telling(self, **fields: Any) -> "Proposal":
         return self.model_copy(update={"outcome": self.outcome.model_copy(update=fields)})
@@ -62,13 +75,13 @@ class Proposer:
 
     def revert(self, action: Literal["undo", "redo"], count: int, cause: Cause) -> Proposal:
         draft = self._now.draft.copy()
-        steps = self._store.reverts(self._world, draft, action, count, cause)
+        steps, obstacle = Undoing(self._store.database, self._world, cause).reverts(draft, action, count)
         if not steps:
-            return self._unchanged("refused", f"There is nothing to {action}.")
+            return self._unchanged("refused", _blocked(action, obstacle) or f"There is nothing to {action}.")
         stored = draft.changes()
         seen = self._now.changes_until(self._now.following(draft, steps), (change.id for change in stored))
         shortfall = f"There was no more than that to {action}." if len(steps) < count else ""
-        message = _sentences(_REVERTED[action], report(seen) if seen else "", shortfall)
+        message = _sentences(_REVERTED[action], report(seen) if seen else "", _blocked(action, obstacle) or shortfall)
         version = self._world.version + len(steps)
         return Proposal(outcome=Outcome.applied(message, version, seen, tiles_changed(stored, draft)), steps=steps)
 
@@ -115,9 +128,24 @@ def recall(store: Store, world: WorldRow, context: Context) -> Memory:
         return Memory()
 
 
-def previewed(store: Store, world: WorldRow, preview_id: str) -> Proposal:
-    """Raises ConflictError if the world has moved on since."""
-    return Proposal.model_validate_json(store.previews.get(world, preview_id))
+def previewed(store: Store, world: WorldRow, preview_id: str, caller: Caller) -> Proposal:
+    """Raises ConflictError if the world has moved on since. Somebody with a token finds only their own."""
+    proposal = Proposal.model_validate_json(store.previews.get(world, preview_id))
+    if caller.name not in (None, proposal.steps[0].cause.author):
+        raise no_such_preview(preview_id)
+    return proposal
+
+
+def _blocked(action: str, obstacle: Obstacle | None) -> str:
+    if obstacle is None:
+        return ""
+    version, feature, change = obstacle
+    thing = the(feature) if isinstance(feature, WorldObject) else "the same thing"
+    who, when = (change.author, f" (version {change.version})") if change else (None, "")
+    return (
+        f"Cannot {action} version {version}: {who or 'somebody else'} has since changed {thing}{when}, "
+        "and that would be overwritten."
+    )
 
 
 def _sentences(*parts: str) -> str:

@@ -8,6 +8,7 @@ from world_record.geometry import Box
 from world_record.recipe import Recipe
 from world_record.store.log import Cause, Step
 from world_record.store.store import Store
+from world_record.store.undoing import Undoing
 
 EDITS = TypeAdapter(list[Edit])
 
@@ -55,7 +56,9 @@ class Scribe:
         return self.edit({"op": "remove", "id": object_id})
 
     def revert(self, action, count=1):
-        steps = self.store.reverts(self.row, Draft(self.at()), action, count, Cause(text=action))
+        steps = (
+            Undoing(self.store.database, self.row, Cause(text=action)).reverts(Draft(self.at()), action, count).steps
+        )
         self.store.commit(self.row, steps, {})
         return len(steps)
 

@@ -1,6 +1,7 @@
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,8 @@ from world_record.store.tables import metadata
 
 
 def test_the_revisions_build_the_schema_that_the_code_expects(store):
+    for module in ("worldwright.studio", "world_record.store.height_grids"):  # those that define more tables
+        import_module(module)
     with store.database.reading() as connection:
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
 

@@ -3,6 +3,7 @@ import pytest
 from world_record.creatures import Report
 from world_record.store.log import Cause
 from world_record.store.store import StaleError
+from world_record.store.tenure import Claim
 from world_record.store.timeline import Checkpoint, Passage, Run
 
 
@@ -12,7 +13,11 @@ def live(scribe, ticks, *, inputs=None, kept=False):
     run = Run(first, last, scribe.row.version, "learned:1", inputs)
     checkpoint = Checkpoint(last, "learned:1", f"{scribe.id} at {last}".encode(), kept)
     report = Report(tick=last, creature="mira", status="arrived", message=scribe.id)
-    scribe.store.pass_time(scribe.id, Passage(first, last, [run], *([[checkpoint], [report]] if ticks else [])))
+    scribe.store.pass_time(
+        scribe.id,
+        Passage(first, last, [run], *([[checkpoint], [report]] if ticks else [])),
+        Claim(scribe.row.tenure.passages),
+    )
 
 
 def runs(scribe):
@@ -37,7 +42,7 @@ def test_ticks_that_another_writer_has_run_are_refused(vale):
     live(vale, 5)
 
     with pytest.raises(StaleError, match="from tick 0 to 5"):
-        vale.store.pass_time(vale.id, Passage(0, 3, [Run(0, 3, 0, "")]))
+        vale.store.pass_time(vale.id, Passage(0, 3, [Run(0, 3, 0, "")]), Claim(vale.row.tenure.passages))
     assert runs(vale) == [(0, 5, None)]
 
 

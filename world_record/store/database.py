@@ -1,34 +1,27 @@
 """Opens a database, brings its schema up to date, and gives out transactions."""
 
-import json
-import sqlite3
 import tempfile
 import threading
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
-from functools import partial
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
 
 from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, func, make_url, select
+from sqlalchemy import URL, Connection, Table, func, make_url, select
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError, DatabaseError, DBAPIError, InterfaceError, OperationalError
-from tenacity import retry, retry_if_exception, stop_after_delay, wait_random
+from sqlalchemy.exc import ArgumentError, DatabaseError, DBAPIError, InterfaceError, InternalError, OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
 from world_record.errors import StorageError
+from world_record.store.engines import BUSY_TIMEOUT_S, make_engine
+from world_record.store.engines import compact_json as compact_json
+from world_record.store.write_ahead import WriteAheadLog
 
-BUSY_TIMEOUT_S = 30
-CONNECT_TIMEOUT_S = 10
-POOL_SIZE = 8
-POOL_OVERFLOW = 56
 ADVISORY_LOCK = 0x776F726C64
 """Any number will do for PostgreSQL's advisory lock, so long as every process uses the same."""
-
-compact_json = partial(json.dumps, separators=(",", ":"))
 
 
 class Database:
@@ -39,8 +32,9 @@ class Database:
         self.url = self._resolve(str(location))
         self._is_sqlite = self.url.get_backend_name() == "sqlite"
         # SQLite's own lock makes waiting writers poll; this one lets the threads of a process queue.
-        self._write_queue: AbstractContextManager[Any] = threading.Lock() if self._is_sqlite else nullcontext()
-        self.engine = _engine(self.url)
+        self._write_queue = threading.Lock()
+        self._log = WriteAheadLog(str(self.url.database))
+        self.engine = make_engine(self.url)
         self._cleanup.callback(self.engine.dispose)
         try:
             self._migrate()
@@ -49,7 +43,8 @@ class Database:
             raise
 
     def __str__(self) -> str:
-        return self.url.render_as_string(hide_password=True)
+        secrets = [name for name in self.url.query if "password" in name.lower()]
+        return self.url.difference_update_query(secrets).render_as_string(hide_password=True)
 
     def close(self) -> None:
         self._cleanup.close()
@@ -61,25 +56,55 @@ class Database:
             with self.engine.connect() as connection:
                 yield connection
         except DBAPIError as error:
-            if not isinstance(error, OperationalError | InterfaceError) and type(error) is not DatabaseError:
+            if (
+                not isinstance(error, OperationalError | InterfaceError | InternalError)
+                and type(error) is not DatabaseError
+            ):
                 raise
             cause = str(error.orig).strip().partition("\n")[0]
             raise StorageError(f"the database {self} cannot be used: {cause}") from error
+        except PoolTimeoutError as error:
+            raise self._too_busy() from error
+
+    @contextmanager
+    def snapshot(self) -> Iterator[Connection]:
+        """A connection that sees one moment of the whole database, however long it is held. Writers go on."""
+        with self.reading() as connection:
+            if self._is_sqlite:
+                connection.exec_driver_sql("BEGIN")
+            else:
+                connection.exec_driver_sql("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+                connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
+            yield connection
 
     @contextmanager
     def writing(self, *, alone: bool = False) -> Iterator[Connection]:
         """One transaction, durable once the block has ended. Those that ask to be `alone` run one at a time."""
-        with self._write_queue, self.reading() as connection:
+        with self._in_the_queue(), self.reading() as connection:
             # A deferred SQLite transaction that reads and then writes fails at once if another process wrote between.
             connection.exec_driver_sql("BEGIN IMMEDIATE" if self._is_sqlite else "BEGIN")
             if alone and not self._is_sqlite:
                 connection.execute(select(func.pg_advisory_xact_lock(ADVISORY_LOCK)))
             yield connection
             connection.commit()
+            if self._is_sqlite:
+                self._log.trim(connection)
 
     def insert(self, table: Table) -> sqlite.Insert | postgresql.Insert:
         """An INSERT that can say what to do on a conflict."""
         return sqlite.insert(table) if self._is_sqlite else postgresql.insert(table)
+
+    @contextmanager
+    def _in_the_queue(self) -> Iterator[None]:
+        with ExitStack() as queue:
+            if self._is_sqlite:
+                if not self._write_queue.acquire(timeout=BUSY_TIMEOUT_S):
+                    raise self._too_busy()
+                queue.callback(self._write_queue.release)
+            yield
+
+    def _too_busy(self) -> StorageError:
+        return StorageError(f"the database {self} has been too busy to answer for {BUSY_TIMEOUT_S} s")
 
     def _resolve(self, location: str) -> URL:
         try:
@@ -113,7 +138,7 @@ class Database:
                     f"the database {self} is from a newer release (schema {found}); upgrade Worldwright to open it"
                 )
             if self._is_sqlite:
-                _use_write_ahead_log(connection)
+                self._log.begin(connection)
         if found == revisions[0]:
             return
         with self.writing(alone=True) as connection:
@@ -123,34 +148,3 @@ class Database:
 
 
 _ALEMBIC = threading.Lock()  # it keeps the running migration in module globals
-
-
-def _engine(url: URL) -> Engine:
-    options: dict[str, Any] = {"json_serializer": compact_json, "pool_size": POOL_SIZE, "max_overflow": POOL_OVERFLOW}
-    # Transactions are begun by hand: SQLite's driver would leave DDL outside them, and psycopg forgets its prepared
-    # statements at the rollback that would end every read.
-    options["isolation_level"] = "AUTOCOMMIT"
-    if url.get_backend_name() == "sqlite":
-        engine = create_engine(url, connect_args={"timeout": BUSY_TIMEOUT_S}, **options)
-        event.listen(engine, "connect", _prepare_sqlite)
-        return engine
-    try:
-        return create_engine(url, connect_args={"connect_timeout": CONNECT_TIMEOUT_S}, pool_pre_ping=True, **options)
-    except (ImportError, ArgumentError) as error:
-        raise StorageError('PostgreSQL needs its driver: pip install "psycopg[binary]"') from error
-
-
-def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
-    connection.execute("PRAGMA foreign_keys = ON")
-    connection.execute("PRAGMA synchronous = FULL")
-
-
-@retry(
-    retry=retry_if_exception(lambda error: "locked" in str(error)),
-    stop=stop_after_delay(BUSY_TIMEOUT_S),
-    wait=wait_random(0, 0.05),
-    reraise=True,
-)
-def _use_write_ahead_log(connection: Connection) -> None:
-    """Readers then never wait for a writer. The switch ignores the busy timeout, hence the retries."""
-    connection.exec_driver_sql("PRAGMA journal_mode = WAL")

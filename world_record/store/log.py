@@ -4,11 +4,13 @@ from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, Field
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, bindparam, func, select
 
 from world_record.features import Change
 from world_record.geometry import Point
 from world_record.patches import Patch
+from world_record.store.digests import entry_digest, read_digest
+from world_record.store.hands import Hand
 from world_record.store.tables import entries, lineage
 
 Action = Literal["edit", "undo", "redo"]
@@ -20,6 +22,7 @@ class Cause(BaseModel, frozen=True):
 
     text: str = Field(description="The command as it was said; for a typed edit, the report of what it did.")
     author: str | None = None
+    by_account: bool = Field(False, description="Whether the author gave no name, and this is only their account's.")
     context: Json | None = None
     model: str | None = None
     decision: Json | None = None
@@ -35,13 +38,14 @@ class Entry(Cause, frozen=True):
     reverts: int | None = Field(description="For an undo or a redo, the version whose changes it takes back.")
     edits: list[Json]
     changes: list[Patch]
+    digest: str = Field(description="Of this entry and all before it.")
 
 
 class Stacks(NamedTuple):
-    """The entries that an undo and a redo would revert next.
+    """The entries that one author's undo and redo would revert next.
 
-    Every entry keeps the tops of both stacks as it left them. What lies under entry v is therefore the top that entry
-    v - 1 left, so each step costs the same at any depth, and a fork inherits both stacks without copying them.
+    Every entry keeps the tops of its author's stacks as it left them. What lies under an entry is therefore the top that
+    their entry before it left, so each step costs the same at any depth, and a fork inherits the stacks without copying.
     """
 
     next_undo: int | None = None
@@ -76,6 +80,17 @@ _OWN_AND_INHERITED = (
     entries.c.version.between(bindparam("first"), bindparam("last")),
 )
 _ENTRIES = select(entries).where(*_OWN_AND_INHERITED).order_by(entries.c.version)
+_HAND = select(*entries.c[Hand._fields]).where(*_OWN_AND_INHERITED)
+_own = entries.alias("own")
+_LAST_OF_HAND = (
+    select(_own.c.version)
+    .where(_own.c.hand == bindparam("hand"), _own.c.world == lineage.c.source)
+    .where(_own.c.version <= lineage.c.last, _own.c.version <= bindparam("last"))
+    .order_by(_own.c.version.desc())
+    .limit(1)
+    .scalar_subquery()
+)
+_LAST_IN_LINEAGE = select(func.max(_LAST_OF_HAND)).where(lineage.c.world == bindparam("reader"))
 _STACKS = select(entries.c.next_undo, entries.c.next_redo).where(*_OWN_AND_INHERITED)
 _TICK = select(entries.c.tick).where(*_OWN_AND_INHERITED)
 _CONTEXTS = select(entries.c.context).where(*_OWN_AND_INHERITED).order_by(entries.c.version.desc())
@@ -87,9 +102,21 @@ def read_entries(connection: Connection, world_key: int, first: int, last: int) 
     return [Entry.model_validate({**row, "created_at": moment(row["created_ms"])}) for row in rows]
 
 
-def read_stacks(connection: Connection, world_key: int, version: int) -> Stacks:
-    row = connection.execute(_STACKS, {"reader": world_key, "first": version, "last": version}).first()
-    return Stacks(*row) if row else Stacks()
+def read_stacks(connection: Connection, world_key: int, hand: str, version: int) -> Stacks:
+    last = connection.scalar(_LAST_IN_LINEAGE, {"reader": world_key, "hand": hand, "last": version})
+    if last is None:
+        return Stacks()
+    return Stacks(*connection.execute(_STACKS, {"reader": world_key, "first": last, "last": last}).one())
+
+
+def read_hand(connection: Connection, world_key: int, version: int) -> Hand:
+    row = connection.execute(_HAND, {"reader": world_key, "first": version, "last": version}).first()
+    return Hand(*row) if row else Hand()
+
+
+def next_hand(connection: Connection, world_key: int, version: int, cause: Cause) -> Hand:
+    """Of an entry with this cause that follows the version."""
+    return read_hand(connection, world_key, version).passed_to(cause.author, by_account=cause.by_account)
 
 
 def read_tick(connection: Connection, world_key: int, version: int) -> int:
@@ -104,8 +131,11 @@ def read_position(connection: Connection, world_key: int, version: int) -> Point
 
 
 def append(connection: Connection, world_key: int, version: int, tick: int, step: Step) -> None:
-    under_reverted = read_stacks(connection, world_key, step.reverts - 1) if step.reverts else Stacks()
-    row = {
+    hand, under_reverted = next_hand(connection, world_key, version - 1, step.cause), Stacks()
+    if step.reverts:
+        hand = hand._replace(hand=read_hand(connection, world_key, step.reverts).hand)
+        under_reverted = read_stacks(connection, world_key, hand.hand, step.reverts - 1)
+    row: Json = {
         "world": world_key,
         "version": version,
         "tick": tick,
@@ -114,10 +144,11 @@ def append(connection: Connection, world_key: int, version: int, tick: int, step
         "reverts": step.reverts,
         "edits": step.edits,
         "changes": [Patch.of(change).model_dump(exclude_defaults=True) for change in step.changes],
+        **hand._asdict(),
     }
-    connection.execute(
-        entries.insert(), row | step.cause.model_dump() | stacks_after(step.action, version, under_reverted)._asdict()
-    )
+    row |= step.cause.model_dump() | stacks_after(step.action, version, under_reverted)._asdict()
+    row["digest"] = entry_digest(read_digest(connection, world_key, version - 1), row)
+    connection.execute(entries.insert(), row)
 
 
 def now_ms() -> int:

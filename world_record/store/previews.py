@@ -40,4 +40,8 @@ class Previews:
             with self._database.reading() as connection:
                 if body := connection.scalar(query):
                     return str(body)
-        raise NotFoundError(f"this world has no preview {preview_id[:80]!r}")
+        raise no_such_preview(preview_id)
+
+
+def no_such_preview(preview_id: str) -> NotFoundError:
+    return NotFoundError(f"this world has no preview {preview_id[:80]!r}")

@@ -1,25 +1,25 @@
 """Everything that can be read from the record or written to it. Each write is one short transaction."""
 
+import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal
 
 from sqlalchemy import Connection, select
 
-from world_record.draft import Draft
 from world_record.errors import ConflictError
-from world_record.features import Change
 from world_record.geometry import Point
 from world_record.recipe import Recipe
 from world_record.store import log, receipts, tables, timeline, worlds
+from world_record.store.attendance import Attendance
 from world_record.store.database import Database
 from world_record.store.kind_log import KindLog
-from world_record.store.log import Cause, Entry, Json, Stacks, Step
+from world_record.store.log import Entry, Json, Step, now_ms
 from world_record.store.previews import Previews
 from world_record.store.projection import StoredFeatures, project
 from world_record.store.receipts import AlreadyAnsweredError, Ticket
 from world_record.store.shelf import Shelf
+from world_record.store.tenure import LAPSE_MS, Claim
 from world_record.store.timeline import Passage, Timeline
 from world_record.store.worlds import WorldRow
 
@@ -31,6 +31,9 @@ class StaleError(ConflictError):
 class Store:
     def __init__(self, location: str | Path) -> None:
         self.database = Database(location)
+        self.process = secrets.token_hex(8)
+        """What the others that share the database know this store by."""
+        self.attendance = Attendance(self.database, self.process)
         self.plans = Shelf(self.database, tables.plans)
         self.answers = Shelf(self.database, tables.answers)
         self.previews = Previews(self.database)
@@ -75,22 +78,6 @@ class Store:
         with self.database.reading() as connection:
             return receipts.first_answer(connection, ticket)
 
-    def reverts(
-        self, world: WorldRow, draft: Draft, action: Literal["undo", "redo"], count: int, cause: Cause
-    ) -> list[Step]:
-        """Works out up to `count` undos or redos in a fresh draft of the world. Writes nothing to the database."""
-        steps: list[Step] = []
-        stacks = self._stacks(world, world.version)
-        while len(steps) < count and (target := stacks.next_undo if action == "undo" else stacks.next_redo):
-            changes = []
-            for patch in draft.base.patches(target):
-                present = draft.get(patch.id)
-                changes.append(Change(present, patch.inverse().applied_to(present)))
-                draft.write(patch.id, changes[-1].after)
-            steps.append(Step(action, cause, changes, reverts=target))
-            stacks = self._stacks(world, target - 1)
-        return steps
-
     def create(self, name: str, recipe: Recipe, ticket: Ticket | None = None) -> WorldRow:
         return self._add_world(lambda connection: worlds.insert_world(connection, name, recipe), ticket)
 
@@ -133,38 +120,62 @@ class Store:
         """Appends the steps and keeps the answer and a conversation's memory, all or nothing.
 
         Returns the answer that counts: the first one, if the ticket was used before. Raises StaleError if there are
-        steps and the world is no longer at `world.version`.
+        steps and the world is no longer at `world.version`, or is reserved by another process.
         """
 
         def write(connection: Connection) -> Json:
             present = worlds.read_world(connection, world.id, lock=True)
             receipts.keep_answer(self.database, connection, ticket, answer)
-            if steps and present.version != world.version:
+            if steps and (present.version, present.tenure.era) != (world.version, world.tenure.era):
                 raise StaleError(f"the world moved on from version {world.version} to {present.version}")
+            if steps and present.tenure.is_reserved_from(self.process):
+                raise StaleError("another process is about to change the world")
             for version, step in enumerate(steps, start=world.version + 1):
                 log.append(connection, world.key, version, present.tick, step)
                 project(connection, world.key, version, step.changes)
-                worlds.update_world(connection, world.key, version=version)
+            if steps:
+                worlds.update_world(connection, world.key, version=world.version + len(steps), reserved_by=None)
             if memory:
                 self._remember(connection, world, *memory)
             return answer
 
         return self._write_once(write) if steps or ticket or memory else answer
 
-    def pass_time(self, world_id: str, passage: Passage, ticket: Ticket | None = None) -> WorldRow:
-        """Stores ticks, all or nothing. Raises StaleError if the world is no longer at the first of them."""
+    def reserve(self, world_id: str, for_s: float) -> bool:
+        """Keeps other processes' commits out until this one's next. False if one of them has reserved the world."""
         with self.database.writing() as connection:
             present = worlds.read_world(connection, world_id, lock=True)
-            if present.tick != passage.first:
+            if present.tenure.is_reserved_from(self.process):
+                return False
+            until_ms = now_ms() + round(1000 * for_s)
+            worlds.update_world(connection, present.key, reserved_by=self.process, reserved_until_ms=until_ms)
+        return True
+
+    def pass_time(self, world_id: str, passage: Passage, claim: Claim, ticket: Ticket | None = None) -> WorldRow:
+        """Stores ticks, all or nothing. Raises StaleError if another process has stored any since, or keeps the tick."""
+        with self.database.writing() as connection:
+            present = worlds.read_world(connection, world_id, lock=True)
+            if (present.tick, present.tenure.passages) != (passage.first, claim.passages):
                 raise StaleError(f"the world was stepped from tick {passage.first} to {present.tick} meanwhile")
+            if present.tenure.is_kept_from(self.process):
+                raise StaleError("another process owns the world's tick")
             receipts.keep_answer(self.database, connection, ticket, {"version": present.version, "tick": passage.last})
             timeline.append(self.database, connection, present.key, passage)
-            worlds.update_world(connection, present.key, tick=passage.last)
-        return replace(present, tick=passage.last)
+            tenure = present.tenure.after(self.process, claim)
+            worlds.update_world(connection, present.key, tick=passage.last, **tenure._asdict())
+        return replace(present, tick=passage.last, tenure=tenure, playing=tenure.is_playing)
 
-    def _stacks(self, world: WorldRow, version: int) -> Stacks:
-        with self.database.reading() as connection:
-            return log.read_stacks(connection, world.key, version)
+    def ask_for_tick(self, world: WorldRow) -> None:
+        """Its keeper hands it over with the next ticks that it stores."""
+        table = tables.worlds
+        unasked = table.update().where(table.c.key == world.key, table.c.wanted_by.is_(None))
+        with self.database.writing() as connection:
+            connection.execute(unasked.values(wanted_by=self.process))
+
+    def set_playing(self, world_id: str, playing: bool) -> None:
+        with self.database.writing() as connection:
+            key = worlds.read_world(connection, world_id, lock=True).key
+            worlds.update_world(connection, key, plays_until_ms=now_ms() + LAPSE_MS if playing else 0)
 
     def _remember(self, connection: Connection, world: WorldRow, conversation: str, memory: Json) -> None:
         insert = self.database.insert(tables.conversations).values(world=world.key, name=conversation, memory=memory)

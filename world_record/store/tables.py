@@ -12,6 +12,7 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    false,
     text,
 )
 
@@ -34,7 +35,14 @@ worlds = Table(
     Column("tick", BigInteger, nullable=False),
     Column("hidden", Boolean, nullable=False),
     Column("created_ms", BigInteger, nullable=False),
+    # tenure.py explains these.
+    *(
+        Column(name, BigInteger, nullable=False, server_default="0")
+        for name in ("era", "passages", "kept_until_ms", "plays_until_ms", "reserved_until_ms")
+    ),
+    *(Column(name, Text) for name in ("keeper", "wanted_by", "acks", "reserved_by")),
     Index("worlds_by_id", "id", unique=True),
+    Index("worlds_in_play", "plays_until_ms"),
 )
 
 # Whose rows a world reads: its own, and each ancestor's up to the version at which their lines parted.
@@ -66,6 +74,13 @@ entries = Table(
     Column("decision", _Json),
     Column("edits", _Json, nullable=False),
     Column("changes", _Json, nullable=False),
+    Column("digest", Text),
+    Column("by_account", Boolean, nullable=False, server_default=false()),
+    # Whose undo and redo stacks the entry is on; hands.py explains these.
+    Column("founder", Text),
+    Column("shared", Boolean, nullable=False, server_default=false()),
+    Column("hand", Text, nullable=False, server_default=""),
+    Index("entries_by_hand", "hand", "world", "version"),
 )
 
 # One row for each state of a feature, in force for since <= version < until.
@@ -182,6 +197,16 @@ previews = Table(
     Column("version", Integer, nullable=False),
     Column("created_ms", BigInteger, nullable=False),
     Column("body", Text, nullable=False),
+)
+
+# The processes that watch or could play a world, each with the seats of its own connections. Not part of the record.
+attendance = Table(
+    "attendance",
+    metadata,
+    Column("world", Text, primary_key=True),
+    Column("process", Text, primary_key=True),
+    Column("seen_ms", BigInteger, nullable=False),
+    Column("seats", Text),
 )
 
 # A team's additions to the catalogue, in the order made. The last row of a name is in force.

@@ -8,7 +8,6 @@ from pydantic import TypeAdapter
 from world_record.draft import Draft
 from world_record.errors import InputError
 from world_record.store.log import Cause
-from world_record.store.receipts import Ticket
 from world_record.store.worlds import WorldRow
 from world_record.values import Name
 from worldwright.inputs import checking
@@ -32,6 +31,8 @@ class Terms(TypedDict, total=False):
     expected_version: int | None
     idempotency_key: str | None
     author: str | None
+    account: str | None
+    """Stands in the history where no author is named. It is nobody's name, so it splits no undo stack."""
 
 
 class When(TypedDict, total=False):
@@ -63,7 +64,11 @@ class Handle:
 
     @property
     def playing(self) -> bool:
-        return self._services.rooms.is_playing(self.id)
+        return self._now().playing
+
+    def moment(self, version: int | None = None, tick: int | None = None) -> tuple[int, int]:
+        """A stored version and tick that held together, which any process can read; without either, the newest."""
+        return self._store.timeline.moment(self._now(), version, tick)
 
     def land(self, version: int | None = None, preview: str | None = None, tick: int | None = None) -> "Land":
         """One fixed version's land, for routes and for many reads in a row. Its creatures are where they were made."""
@@ -79,7 +84,7 @@ class Handle:
         world = self._now()
         if preview is None:
             return self._services.lives.frame(world, version, tick)
-        proposal = previewed(self._store, world, preview)
+        proposal = previewed(self._store, world, preview, self._services.caller)
         if version not in (None, world.version):
             raise InputError("a preview lies on the newest version; give `version` or `preview`, not both")
         return (
@@ -102,17 +107,19 @@ class Handle:
         return self._write(terms, request, lambda _: lambda latest: propose(self._proposer(latest)))
 
     def _write(self, terms: Terms, request: list[Any], prepare: Callable[[WorldRow], Propose]) -> Outcome:
+        self._services.require(self.id, "editor")
         if unknown := terms.keys() - Terms.__annotations__.keys():
             raise TypeError(f"unexpected keyword {min(unknown)!r}")
         expected_version, dry_run = terms.get("expected_version"), terms.get("dry_run", False)
-        ticket = Ticket.of(self.id, terms.get("idempotency_key"), request, expected_version, dry_run)
+        ticket = self._services.ticket(self.id, terms.get("idempotency_key"), request, expected_version, dry_run)
         with self._services.streamer.standing_back():
             outcome = self._services.writer.carry_out(Write(self.id, ticket, expected_version, dry_run), prepare)
         if outcome.status == "applied":
             self._services.streamer.refresh(self.id, outcome.tiles)
         return outcome
 
-
-def cause_of(text: str, terms: Terms) -> Cause:
-    with checking("author"):
-        return Cause(text=text, author=_AUTHOR.validate_python(terms.get("author")))
+    def _cause(self, text: str, terms: Terms) -> Cause:
+        with checking("author"):
+            claimed, account = map(_AUTHOR.validate_python, (terms.get("author"), terms.get("account")))
+        author = self._services.caller.author(claimed)
+        return Cause(text=text, author=author or account, by_account=bool(account and not author))

@@ -1,12 +1,13 @@
 """Time and creatures."""
 
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Unpack
 
 from world_record.creatures import Report
 from world_record.geometry import Point
-from world_record.store.receipts import Ticket
 from world_record.store.worlds import WorldRow
 from worldwright import inputs
 from worldwright.facets.changing import Changing
@@ -36,30 +37,39 @@ class Playing(Changing):
         """Lets ticks of 1/15 s pass. The version stays. `progress` is told now and then how many have."""
         with checking("ticks"):
             ticks = inputs.TICKS.validate_python(ticks)
-        ticket = Ticket.of(self.id, idempotency_key, "step", ticks, expected_version)
+        self._services.require(self.id, "editor")
+        ticket = self._services.ticket(self.id, idempotency_key, "step", ticks, expected_version)
         if not self._store.first_answer(ticket):
             check_version(expected_version, self._now())
-        stepped = self.simulation().step(ticks, ticket, progress) if ticks else self._services.world(self.id)
+        with ExitStack() as seated:
+            if any(each.is_alive and each.seats for each in self._store.attendance.others(self.id)):
+                # The actions that other processes' players have waiting belong in these ticks.
+                seated.enter_context(self._services.rooms.entered(self.id)).look_around()
+            stepped = self.simulation().step(ticks, ticket, progress) if ticks else self._services.world(self.id)
         return replace(stepped, playing=self.playing)
 
     def play(self) -> WorldRow:
-        """Lets 15 ticks pass each second, on a thread of their own, until `pause`."""
+        """Lets 15 ticks pass each second, on a thread of their own, until `pause` is called in any process."""
+        self._services.require(self.id, "editor")
         with self._services.rooms.entered(self.id) as room:
             room.play()
         return self._services.world(self.id)
 
     def pause(self) -> WorldRow:
         """Returns once the last tick is stored."""
+        self._services.require(self.id, "editor")
         with self._services.rooms.entered(self.id) as room:
             room.pause()
         return self._services.world(self.id)
 
     def visit(self, join: "Join", wake: Callable[[], None]) -> "Visit":
-        """A seat in the live world, for a transport such as the server's WebSocket."""
+        """A seat in the live world, for a transport such as the server's WebSocket. `wake` must return at once."""
+        from worldwright.live.seating import Guest
         from worldwright.live.visit import Visit
 
+        guest = Guest(wake, self._services.caller.name, partial(self._services.require, self.id, "editor"))
         with self._services.rooms.entered(self.id) as room:
-            return Visit(room, join, wake)
+            return Visit(room, join, guest)
 
     def wake(self, at: Point, radius: float, *, name: str | None = None, **terms: Unpack[Terms]) -> Outcome:
         """Makes a wake area, in which creatures without orders go about their lives. Remove it to let them sleep."""

@@ -1,6 +1,8 @@
 """A player's actions, waiting for the avatar. The server and a predicting client run the same queue."""
 
+import math
 from collections import deque
+from collections.abc import Sequence
 
 from logic_engine.world.schema import Action
 from world_record.errors import LimitError
@@ -44,6 +46,21 @@ class Controls:
             self._begin_next()
         if ack == self.ack:
             self.left = left
+
+    def follow(self, ack: int, left: int) -> None:
+        """The same for another process's copy, which may not have heard of that action."""
+        self.catch_up(ack, left)
+        if ack > self.ack:
+            self.ack, self.left, self._present = ack, 0, None
+
+    def extend(self, acts: Sequence[Act], received: int, ack: int) -> float:
+        """Takes in the `unfinished` actions of the queue that this one copies. Returns the first number that is new."""
+        fresh = [act for act in acts if (act.seq or 0) > self.received]
+        self._waiting.extend(fresh)
+        self.received = max(self.received, received)
+        if ack > self.ack and not any(act.seq == ack for act in acts):
+            self.follow(ack, 0)
+        return min((act.seq or 0 for act in fresh), default=math.inf)
 
     @property
     def deeds(self) -> int:

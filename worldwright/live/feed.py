@@ -8,8 +8,8 @@ from typing import Any
 
 from world_record.geometry import Box, Point, cell_of
 from worldwright.live.protocol import SQUARE_M, TABLES, EditNotice, Join
-from worldwright.live.room import News, Room
 from worldwright.live.seat import Seat
+from worldwright.live.seating import News, Seating
 from worldwright.live.tables import EMPTY, encode
 
 CELLS_RADIUS_M = 64
@@ -25,7 +25,7 @@ def area_around(centre: Point, radius_m: float) -> Box:
 
 
 class Feed:
-    def __init__(self, room: Room, seat: Seat, join: Join) -> None:
+    def __init__(self, room: Seating, seat: Seat, join: Join) -> None:
         self._room, self._seat, self._join = room, seat, join
         self._tables = dict.fromkeys(TABLES, EMPTY)
         self._sent: News | None = None
@@ -43,7 +43,7 @@ class Feed:
         ack, left = news.acks.get(self._seat.id, (0, 0))
         header = {"tick": frame.tick, "version": frame.version, "playing": news.playing, "area": area}
         header |= {"ack": ack, "left": left}
-        is_delta = sent is not None and frame.version - sent.frame.version <= MAX_EDITS_TOLD
+        is_delta = sent is not None and sent.era == news.era and frame.version - sent.frame.version <= MAX_EDITS_TOLD
         edits = self._edits(frame.version)
         tables = self._tables | {"creatures": self._room.census.within(frame, area), "viewers": news.viewers}
         is_stale = not is_delta or area != self._header["area"] or any(_reaches(edit, area) for edit in edits)

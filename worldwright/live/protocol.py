@@ -36,8 +36,11 @@ ActionName = Literal[
 class Closing(IntEnum):
     """Close codes after which it is no use to reconnect. They are 4000 + the HTTP status that fits."""
 
+    UNAUTHORIZED = 4401
+    FORBIDDEN = 4403
     GONE = 4404
     REPLACED = 4409
+    TOO_MANY = 4429
 
 
 class _Request(BaseModel, frozen=True, extra="forbid"):
@@ -125,6 +128,7 @@ class CreatureRecord(ObjectRecord, frozen=True):
 
 class ViewerRecord(BaseModel, frozen=True):
     name: str | None = None
+    person: str | None = Field(None, description="Whose token the viewer came with.")
     role: Role
     connected: bool
     avatar: str | None = None

@@ -1,17 +1,14 @@
 """One connection's dealings with a room, whatever carries its messages."""
 
-from collections.abc import Callable
-
 from worldwright.live.feed import Feed
 from worldwright.live.protocol import Act, Join, Look
-from worldwright.live.room import News, Room
+from worldwright.live.seating import Guest, News, Seating
 
 
 class Visit:
-    def __init__(self, room: Room, join: Join, wake: Callable[[], None]) -> None:
-        """`wake` is called, from any thread, whenever there is news. It must return at once."""
-        self._room, self._wake = room, wake
-        self._seat, self.welcome = room.admit(join, wake)
+    def __init__(self, room: Seating, join: Join, guest: Guest) -> None:
+        self._room, self._wake = room, guest.wake
+        self._seat, self.welcome = room.admit(join, guest)
         self.feed = Feed(room, self._seat, join)
 
     @property

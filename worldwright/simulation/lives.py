@@ -9,7 +9,7 @@ from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
-from world_record.errors import InputError, NotFoundError
+from world_record.errors import InputError, NotFoundError, StorageError
 from world_record.store.store import Store
 from world_record.store.worlds import WorldRow
 
@@ -32,14 +32,14 @@ class Lives:
         self._store, self._lands = store, lands
         self._in_use: WeakValueDictionary[str, Living] = WeakValueDictionary()
         self._recent: LRUCache[str, Living] = LRUCache(WORLDS_KEPT)
-        self._frames: LRUCache[tuple[str, int, int], Frame] = LRUCache(FRAMES_KEPT)
+        self._frames: LRUCache[tuple[str, int, int, int], Frame] = LRUCache(FRAMES_KEPT)
         self._lock = threading.Lock()
 
     def close(self) -> None:
         with self._lock:
             livings = list(self._in_use.values())
         for living in livings:
-            with suppress(NotFoundError):
+            with suppress(NotFoundError, StorageError):
                 living.close()
 
     def living(self, world: WorldRow) -> "Living":
@@ -55,7 +55,8 @@ class Lives:
     def up_to_date(self, world: WorldRow) -> WorldRow:
         """The row, with the ticks that this process has run and not yet stored."""
         living = self._in_use.get(world.id)
-        return replace(world, tick=living.frame.tick) if living and living.frame.tick > world.tick else world
+        is_ahead = living and living.is_abreast_of(world) and living.frame.tick > world.tick
+        return replace(world, tick=living.frame.tick) if living and is_ahead else world
 
     def standing_still(self, world_id: str, *, checkpoint: bool = False) -> AbstractContextManager[None]:
         living = self._in_use.get(world_id)
@@ -69,7 +70,7 @@ class Lives:
                 return present
         version, tick = self._store.timeline.moment(self.up_to_date(world), version, tick)
         with self._lock:
-            kept = self._frames.get((world.id, version, tick))
+            kept = self._frames.get((world.id, world.tenure.era, version, tick))
         if tick == self.up_to_date(world).tick:
             present = self.living(world).present(world)
             kept = present if (present.version, present.tick) == (version, tick) else kept
@@ -78,7 +79,7 @@ class Lives:
     def keep(self, world: WorldRow, frame: "Frame") -> "Frame":
         """For a frame that is likely to be asked for again, as by the next page of a listing."""
         with self._lock:
-            self._frames[world.id, frame.version, frame.tick] = frame
+            self._frames[world.id, world.tenure.era, frame.version, frame.tick] = frame
         return frame
 
     def detached(self, world: WorldRow, version: int | None, tick: int | None) -> "Simulation":

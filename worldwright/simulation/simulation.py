@@ -81,6 +81,10 @@ class Simulation:
             self._reports, self._overruled = [], 0
         return self._frame
 
+    def recall(self, reports: Sequence[Report]) -> None:
+        """Puts reports of skipped ticks into the next frame."""
+        self._reports, self._frame = [*reports, *self._reports], None
+
     def join(
         self,
         name: str | None,

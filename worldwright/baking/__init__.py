@@ -1,0 +1,1 @@
+"""Work that is cut into pieces, for this process or a Dask cluster."""
