@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from compiler.blobs import Blob, Inside
+from compiler.imported_ground import ImportedGround
 from compiler.points import Indexes
 from compiler.surface import Cover, Surface
 from compiler.traits import radius_of, seed_of
@@ -20,10 +21,14 @@ RAVINE_SHARE = 0.42
 ROCK_LINE_M, SNOW_LINE_M = 45, 118
 """Above the ground on which a hand-made mountain stands."""
 
+Landform = WorldObject | Stroke | ImportedGround
 
-def shape_landforms(ground: Surface, landforms: Iterable[WorldObject | Stroke]) -> None:
+
+def shape_landforms(ground: Surface, landforms: Iterable[Landform]) -> None:
     for landform in landforms:
-        if isinstance(landform, Stroke):
+        if isinstance(landform, ImportedGround):
+            landform.lay(ground)
+        elif isinstance(landform, Stroke):
             _brush(ground, landform.edit)
         elif landform.kind == "pit":
             _dig(ground, landform)

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 from propcache.api import cached_property  # before Python 3.12, functools' makes all threads queue for one lock
 
+from compiler.landforms import Landform
 from compiler.making_way import standing
 from compiler.points import Points
 from compiler.relief import Relief
@@ -15,7 +16,7 @@ from compiler.surface import SEA_LEVEL_M
 from compiler.terrain import Terrain
 from compiler.traits import covers_ground, is_building, precedence
 from world_record.catalogue import KINDS
-from world_record.features import Feature, FeatureType, Stroke, WorldObject, in_rank_order
+from world_record.features import Feature, FeatureType, WorldObject, in_rank_order
 from world_record.geometry import REGION_M, Box
 from world_record.reach import (
     BLEND_M,
@@ -139,7 +140,7 @@ class Scene:
         return {item.id: item for item in self.outline if item.kind in SETTLEMENT_KINDS}
 
     @cached_property
-    def _landforms(self) -> list[WorldObject | Stroke]:
+    def _landforms(self) -> list[Landform]:
         floors = [item for item in self._made if is_building(item) and takes_its_level_from_the_ground(item)]
         return self.sources.landforms(
             [*self.stored, *(lower for item in floors for lower in self.sources.supports(item))]

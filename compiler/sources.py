@@ -5,15 +5,23 @@ from dataclasses import dataclass, field
 from hashlib import blake2b
 from typing import Protocol, TypeVar
 
+import numpy as np
+from numpy.typing import NDArray
+
 from compiler.earthworks import Deck
+from compiler.imported_ground import ImportedGround
+from compiler.landforms import Landform
 from compiler.levels import measure_deck, measure_water
 from compiler.relief import Relief
 from compiler.settlements.layout import Layout, lay_out
 from compiler.terrain import Terrain
 from compiler.waters import Water
 from planner.planner import Planner
+from world_record.edits import ImportGround
+from world_record.errors import StorageError
 from world_record.features import Feature, FeatureSource, Stroke, WorldObject, in_rank_order
 from world_record.geometry import REGION_M, Box
+from world_record.height_grid import unpack_block
 from world_record.reach import (
     BLEND_M,
     SETTLEMENT_KINDS,
@@ -49,6 +57,8 @@ class Sources:
     planner: Planner
     features: FeatureSource
     memo: Memo
+    height_block: Callable[[str], str | None] = lambda key: None
+    """Gives a packed block of an imported heightmap."""
     _supports: dict[str, list[Feature]] = field(default_factory=dict)
 
     def planned(self, boxes: Iterable[Box], kinds: Collection[str] | None = None) -> list[WorldObject]:
@@ -73,7 +83,7 @@ class Sources:
     def layout(self, settlement: WorldObject) -> Layout:
         return self._measured(settlement, lambda: lay_out(settlement, self._beneath(settlement)))
 
-    def landforms(self, features: Iterable[Feature]) -> list[WorldObject | Stroke]:
+    def landforms(self, features: Iterable[Feature]) -> list[Landform]:
         found = {item.id: item for item in features if isinstance(item, WorldObject | Stroke) and is_landform(item)}
         return [raised for item in in_rank_order(found.values()) if (raised := self._above_the_plan(item))]
 
@@ -86,6 +96,14 @@ class Sources:
 
     def _measured(self, item: WorldObject, make: Callable[[], Kept]) -> Kept:
         return self.memo.remembered(self.measure_key(item), make)
+
+    def _unpacked_block(self, key: str) -> NDArray[np.uint16]:
+        def unpack() -> NDArray[np.uint16]:
+            if (packed := self.height_block(key)) is None:
+                raise StorageError(f"the database has lost the imported heightmap {key}")
+            return unpack_block(packed)
+
+        return self.memo.remembered(("heights", key), unpack)
 
     def _beneath(self, item: WorldObject) -> Terrain:
         stored = self.supports(item)
@@ -105,8 +123,10 @@ class Sources:
             waters=[self.water(water) for water in others if is_water(water)],
         )
 
-    def _above_the_plan(self, landform: WorldObject | Stroke) -> WorldObject | Stroke | None:
+    def _above_the_plan(self, landform: WorldObject | Stroke) -> Landform | None:
         """A planned mountain is already in the planned heights: only what was added to it is raised."""
+        if isinstance(landform, Stroke) and isinstance(landform.edit, ImportGround):
+            return ImportedGround(landform.edit, self._unpacked_block)
         if isinstance(landform, Stroke) or not (landform.attributes.get("natural") and stands_as_generated(landform)):
             return landform
         added_m = landform.size("height") - (self.planner.find(landform.id) or landform).size("height")

@@ -9,14 +9,14 @@ from propcache.api import cached_property
 from compiler.bars import X0, X1, Y0, Y1, Bars
 from compiler.cover import cover_areas, green_banks, surface_roads
 from compiler.earthworks import SHOULDER_M, Deck, bed_roads, join_decks, level_floors
-from compiler.landforms import shape_landforms
+from compiler.landforms import Landform, shape_landforms
 from compiler.points import Points
 from compiler.relief import Relief
 from compiler.surface import Surface
 from compiler.traits import heading_of, planned_list
 from compiler.waters import Water, carve_waters
 from world_record.catalogue import KINDS
-from world_record.features import Stroke, WorldObject
+from world_record.features import WorldObject
 from world_record.geometry import Box, Point, step
 from world_record.reach import stands_as_generated
 
@@ -34,7 +34,7 @@ class Terrain:
 
     relief: Relief
     box: Box
-    landforms: Sequence[WorldObject | Stroke] = ()
+    landforms: Sequence[Landform] = ()
     roads: Sequence[WorldObject] = ()
     buildings: Sequence[WorldObject] = ()
     waters: Sequence[Water] = ()

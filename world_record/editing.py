@@ -13,6 +13,7 @@ from world_record.edits import (
     Create,
     Edit,
     GroundEdit,
+    ImportGround,
     Lock,
     PlacePrefab,
     PlanEdit,
@@ -40,6 +41,9 @@ class Generator(Protocol):
 
     def accept(self, features: FeatureSource, edit: PlanEdit) -> tuple[tuple[Fixture, ...], str]:
         """What the plan must be built around, and a remark for the designer. Raises EditError if it cannot be met."""
+
+    def holds_grid(self, grid: str) -> bool:
+        """Whether the samples of that imported heightmap are stored."""
 
 
 class Edited(NamedTuple):
@@ -89,6 +93,8 @@ class _Editor:
                 )
             case PlacePrefab():
                 self._place(edit)
+            case ImportGround() if not self._generator.holds_grid(edit.grid):
+                raise EditError(f"no heightmap {edit.grid} has been imported into this database")
             case _ if isinstance(edit, GroundEdit):
                 self._put(Stroke(**self._identity("stroke", edit), edit=edit))
             case _:
@@ -108,7 +114,9 @@ class _Editor:
         content = json.dumps(edit.model_dump(mode="json", exclude_defaults=True), sort_keys=True)
         feature_id = f"{prefix}-{_short_hash(parent + content)}"
         rank = self.draft.take_rank()
-        return {"id": f"{feature_id}~{rank}" if self.draft.ever_held(feature_id) else feature_id, "rank": rank}
+        while self.draft.ever_held(feature_id):  # a merge may have brought in the id with this very rank
+            feature_id += f"~{rank}"
+        return {"id": feature_id, "rank": rank}
 
     def _created(self, edit: Create, parent: str | None = None) -> WorldObject:
         return WorldObject(

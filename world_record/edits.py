@@ -7,12 +7,18 @@ from pydantic import BaseModel, Field, model_validator
 
 from world_record.attributes import Attributes, Heading
 from world_record.catalogue import KINDS, Biome
+from world_record.geometry import Box, Point
+from world_record.height_grid import GridId
 from world_record.plan_edits import Intend, PlanRegion, Reroll
-from world_record.values import MAX_RADIUS_M, MAX_SIZE_M, Id, KindName, Name, Number, Path, Position, Radius
+from world_record.values import MAX_RADIUS_M, MAX_SIZE_M, Coordinate, Id, KindName, Name, Number, Path, Position, Radius
 
 MAX_PREFAB_PARTS = 1_000
+MAX_IMPORT_M = 16_384
+MAX_BLEND_M = 1_000
+MAX_IMPORTED_HEIGHT_M = 12_000
 
 Elevation = Annotated[Number, Field(ge=-MAX_SIZE_M, le=MAX_SIZE_M)]
+ImportedHeight = Annotated[Number, Field(ge=-MAX_IMPORTED_HEIGHT_M, le=MAX_IMPORTED_HEIGHT_M)]
 
 
 def check_shape(kind: str, *, path: object, radius: object) -> None:
@@ -126,7 +132,36 @@ class PaintGround(_Brush, frozen=True):
     biome: Biome
 
 
-GroundEdit = RaiseGround | LevelGround | PaintGround
+class ImportGround(BaseModel, frozen=True, extra="forbid"):
+    """Lays a heightmap, which an import has stored, as the ground of a box, and blends into the land outside it."""
+
+    op: Literal["import_ground"] = "import_ground"
+    grid: GridId
+    bbox: tuple[Coordinate, Coordinate, Coordinate, Coordinate]
+    min_height: ImportedHeight
+    max_height: ImportedHeight
+    blend: Annotated[Number, Field(ge=0, le=MAX_BLEND_M)] = 32
+    name: Name | None = None
+
+    @model_validator(mode="after")
+    def _has_room_and_a_range(self) -> Self:
+        x0, y0, x1, y1 = self.bbox
+        if not (1 <= x1 - x0 <= MAX_IMPORT_M and 1 <= y1 - y0 <= MAX_IMPORT_M):
+            raise ValueError(f"bbox runs from south-west to north-east, and is 1 to {MAX_IMPORT_M:,} m a side")
+        if self.min_height > self.max_height:
+            raise ValueError("min_height is above max_height")
+        return self
+
+    @property
+    def at(self) -> Point:
+        return Box(*self.bbox).centre
+
+    @property
+    def radius(self) -> float:
+        return math.dist(self.at, self.bbox[:2])
+
+
+GroundEdit = RaiseGround | LevelGround | PaintGround | ImportGround
 PlanEdit = Intend | PlanRegion | Reroll
 Edit = Annotated[
     Create | Update | Remove | Lock | Revert | SavePrefab | PlacePrefab | GroundEdit | PlanEdit,

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable
 
 from world_record.catalogue import KINDS, Family, Shape
-from world_record.edits import LevelGround
+from world_record.edits import ImportGround, LevelGround
 from world_record.features import (
     Change,
     Feature,
@@ -33,6 +33,8 @@ def reach(feature: Feature) -> list[Box]:
             return outline_boxes(feature, _margin_m(feature)) + ([feature.origin] if feature.origin else [])
         case Removal():
             return [feature.origin]
+        case Stroke(edit=ImportGround() as imported):
+            return [Box(*imported.bbox).grown(imported.blend + BLEND_M)]
         case Stroke():
             skirt_m = LEVEL_BLEND_M if isinstance(feature.edit, LevelGround) else 0
             return [Box.around(feature.edit.at, feature.edit.radius + skirt_m + BLEND_M)]

@@ -1,5 +1,164 @@
-"""Exports and imports."""
+"""Exports and imports. Files travel as bodies; no request names a path on the server."""
 
-from fastapi import APIRouter
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Annotated, Any
 
-router = APIRouter()
+import anyio
+from fastapi import APIRouter, Depends, FastAPI, HTTPException, Query, Request, Response
+from fastapi.responses import FileResponse
+from pydantic import BaseModel, Field, field_validator
+from starlette.background import BackgroundTask
+
+from api.routes.dependencies import IdempotencyKey, TheWorld, lane
+from api.schemas import Items
+from renderer.exports.formats import FORMATS, Format, format_named
+from renderer.exports.options import ExportOptions
+from world_record.errors import LimitError
+from world_record.values import Name
+from worldwright.exchange.files import check_length, download_name
+from worldwright.exchange.jobs import ExportJobs
+from worldwright.exchange.options import (
+    MAX_HEIGHTMAP_BYTES,
+    MAX_OBJECTS_BYTES,
+    ExportJob,
+    HeightmapOptions,
+    ObjectOptions,
+    listed,
+)
+from worldwright.outcome import Outcome
+from worldwright.world import World
+
+WORLD = "/v1/worlds/{id}"
+_BINARY = {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
+_DOWNLOAD: dict[str, Any] = {"response_class": Response, "responses": {200: _BINARY}}
+_UPLOAD: dict[str, Any] = {
+    "dependencies": [lane("imports")],
+    "openapi_extra": {"requestBody": _BINARY | {"required": True}},
+}
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    app.state.exports = jobs = ExportJobs()
+    yield
+    await anyio.to_thread.run_sync(jobs.close)
+
+
+router = APIRouter(tags=["Exports and imports"], lifespan=_lifespan)
+
+
+async def _jobs(request: Request) -> ExportJobs:
+    jobs: ExportJobs = request.app.state.exports
+    return jobs
+
+
+TheJobs = Annotated[ExportJobs, Depends(_jobs)]
+
+
+class NewExport(
+    ExportOptions, frozen=True, json_schema_extra={"examples": [{"bbox": [0, 0, 256, 256], "format": "glb"}]}
+):
+    format: str = Field(description=", ".join(FORMATS))
+    name: Name | None = Field(None, description="What the download is to be called; the world's name if left out.")
+    version: int | None = Field(None, ge=0, description="The newest if left out.")
+    tick: int | None = Field(None, ge=0, description="The present if left out.")
+
+    _may_be_one_text = field_validator("bbox", "tiles", "height_range", "part_of", mode="before")(listed)
+
+
+class _Terms(BaseModel, frozen=True):
+    dry_run: bool = Field(False, description="Answer with a preview and change nothing.")
+    expected_version: int | None = Field(None, ge=0, description="409 if the world is at any other version.")
+    author: Name | None = Field(None, description="Kept in the history. With a token, its name is kept instead.")
+
+
+class HeightmapQuery(_Terms, HeightmapOptions, frozen=True):
+    pass
+
+
+class ObjectQuery(_Terms, ObjectOptions, frozen=True):
+    pass
+
+
+@router.get("/v1/export-formats")
+def export_formats() -> Items[Format]:
+    return Items(items=list(FORMATS.values()))
+
+
+@router.post(f"{WORLD}/exports", status_code=202, dependencies=[lane("tiles")])
+def start_export(world: TheWorld, jobs: TheJobs, body: NewExport, idempotency_key: IdempotencyKey = None) -> ExportJob:
+    """Starts an export of the world as it is now, or was. Ask after it until it is `done`, then fetch its file."""
+    return _start(world, jobs, body, idempotency_key)
+
+
+@router.get(f"{WORLD}/exports/{{job}}")
+def get_export(world: TheWorld, jobs: TheJobs, job: str) -> ExportJob:
+    return jobs.state(world.id, job)
+
+
+@router.get(f"{WORLD}/exports/{{job}}/file", **_DOWNLOAD)
+def download_export(world: TheWorld, jobs: TheJobs, job: str) -> Response:
+    """The file, or a zip if there are several. 409 until the export is done."""
+    name, path = jobs.download(world.id, job)
+    return FileResponse(path, filename=name)
+
+
+@router.delete(f"{WORLD}/exports/{{job}}", status_code=204)
+def forget_export(world: TheWorld, jobs: TheJobs, job: str) -> None:
+    """Stops it if it still runs, and deletes its file."""
+    jobs.forget(world.id, job)
+
+
+@router.get(f"{WORLD}/export", **_DOWNLOAD)
+async def export(world: TheWorld, jobs: TheJobs, query: Annotated[NewExport, Query()]) -> Response:
+    """An export in one request, without progress."""
+    job = (await anyio.to_thread.run_sync(_start, world, jobs, query)).id
+    await asyncio.wrap_future(jobs.finished(world.id, job))
+    name, path = jobs.download(world.id, job)
+    return FileResponse(path, filename=name, background=BackgroundTask(jobs.forget, world.id, job))
+
+
+def _upload(limit: int) -> Any:
+    async def read(request: Request) -> bytes:
+        data, length = bytearray(), 0
+        async for chunk in request.stream():  # to its end, since most clients read no answer before that
+            length += len(chunk)
+            data += chunk if length <= limit else b""
+        try:
+            check_length(length, limit)
+        except LimitError as error:
+            raise HTTPException(413, str(error)) from None
+        if request.headers.get("content-type", "").startswith("multipart/"):
+            raise HTTPException(415, "send the file itself as the body, as `curl --data-binary @FILE` does")
+        return bytes(data)
+
+    return Depends(read)
+
+
+@router.post(f"{WORLD}/imports/heightmap", **_UPLOAD)
+def import_heightmap(
+    world: TheWorld,
+    data: Annotated[bytes, _upload(MAX_HEIGHTMAP_BYTES)],
+    query: Annotated[HeightmapQuery, Query()],
+    idempotency_key: IdempotencyKey = None,
+) -> Outcome:
+    """The body is a PNG, a RAW file or an export's zip. It becomes the ground of a box, as one version."""
+    return world.import_heightmap(data, **dict(query), idempotency_key=idempotency_key)
+
+
+@router.post(f"{WORLD}/imports/objects", **_UPLOAD)
+def import_objects(
+    world: TheWorld,
+    data: Annotated[bytes, _upload(MAX_OBJECTS_BYTES)],
+    query: Annotated[ObjectQuery, Query()],
+    idempotency_key: IdempotencyKey = None,
+) -> Outcome:
+    """The body is a CSV or GeoJSON file. Its objects are made as one version, all or none."""
+    return world.import_objects(data, **dict(query), idempotency_key=idempotency_key)
+
+
+def _start(world: World, jobs: ExportJobs, asked: NewExport, idempotency_key: str | None = None) -> ExportJob:
+    name = download_name(asked.name or world.name, format_named(asked.format).endings)
+    return jobs.start(world.id, world.prepare_export(name, **asked.model_dump(exclude={"name"})), idempotency_key)

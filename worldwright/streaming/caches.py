@@ -19,9 +19,12 @@ class LandCaches:
     """Keys are digests of inputs, so nothing is ever invalidated: what is no longer asked for ages out."""
 
     def __init__(
-        self, budget_bytes: int = DEFAULT_BUDGET_BYTES, deciders: Callable[[str], Decider] = lambda name: PRIORS
+        self,
+        budget_bytes: int = DEFAULT_BUDGET_BYTES,
+        deciders: Callable[[str], Decider] = lambda name: PRIORS,
+        height_block: Callable[[str], str | None] = lambda key: None,
     ) -> None:
-        self.deciders = deciders
+        self.deciders, self.height_block = deciders, height_block
         self._kept: LRUCache[Hashable, Weighed] = LRUCache(budget_bytes, getsizeof=_weight)
         self._under_way: dict[Hashable, Future[Weighed]] = {}
         self._lock = threading.Lock()

@@ -40,33 +40,33 @@ class Land:
     def __init__(self, recipe: Recipe, features: FeatureSource, caches: LandCaches) -> None:
         self.planner = Planner(recipe, features.intents(), caches.deciders(recipe.decider))
         self._caches = caches
-        self._sources = Sources(recipe, self.planner, features, caches)
-        self._listing = lru_cache(_TILES_LISTED)(partial(contents.contents_of_tile, self._sources))
+        self.sources = Sources(recipe, self.planner, features, caches, caches.height_block)
+        self._listing = lru_cache(_TILES_LISTED)(partial(contents.contents_of_tile, self.sources))
 
     def tile(self, tx: int, ty: int) -> Tile:
         """Kept under a digest of its inputs, so versions and forks share every tile that they have not changed."""
-        scene = tile_scene(self._sources, (tx, ty))
+        scene = tile_scene(self.sources, (tx, ty))
         return self._caches.remembered(_tile_key(scene), lambda: compile_tile(scene))
 
     def compile(self, tx: int, ty: int) -> Tile:
         """The tile made afresh, whether or not it is kept."""
-        return compile_tile(tile_scene(self._sources, (tx, ty)))
+        return compile_tile(tile_scene(self.sources, (tx, ty)))
 
     def has_tile(self, tx: int, ty: int) -> bool:
-        return self._caches.holds(_tile_key(tile_scene(self._sources, (tx, ty))))
+        return self._caches.holds(_tile_key(tile_scene(self.sources, (tx, ty))))
 
     def tile_keys(self, tx: int, ty: int) -> list[Hashable]:
         """What the caches keep the tile under, and the levels and layouts that it was made from."""
-        scene = tile_scene(self._sources, (tx, ty))
+        scene = tile_scene(self.sources, (tx, ty))
         measured = filter(takes_its_level_from_the_ground, scene.outline)
-        return [_tile_key(scene), *map(self._sources.measure_key, measured)]
+        return [_tile_key(scene), *map(self.sources.measure_key, measured)]
 
     def ground(self, points: Sequence[Point]) -> list[Ground]:
         """Agrees with the tiles, and compiles none."""
         if not points:
             return []
         places = Points.of(points)
-        scene = Scene.around(self._sources, places)
+        scene = Scene.around(self.sources, places)
         self._allow(len(scene.windows), "the points lie in")
         readings = zip(*(values.tolist() for values in read_ground(scene, places)), strict=True)
         return [
@@ -88,12 +88,12 @@ class Land:
     def landmarks(self, box: Box, kinds: Collection[str] | None = None) -> list[WorldObject]:
         """The stored and planned objects that touch the box, without generated members, plants or wildlife."""
         self._allow(_regions_in(box), "the box covers")
-        outline = Scene.of(self._sources, box, creatures=True, planned=kinds).outline
+        outline = Scene.of(self.sources, box, creatures=True, planned=kinds).outline
         return touching([item for item in outline if kinds is None or item.kind in kinds], box)
 
     def find(self, object_id: str) -> WorldObject | None:
         """A generated object comes with its `origin` set, ready to pin."""
-        return contents.find(self._sources, object_id, self._listing)
+        return contents.find(self.sources, object_id, self._listing)
 
     def walk(self, start: Point, goal: Point) -> list[Point] | None:
         """A way on foot to the goal or the nearest standing room beside it; None if the search finds none."""
@@ -101,7 +101,7 @@ class Land:
 
     def road_between(self, start: Point, goal: Point) -> list[Point]:
         """A course for a road that keeps to gentle slopes and clear of buildings and lakes; it may cross rivers."""
-        return road_course(self._sources, start, goal)
+        return road_course(self.sources, start, goal)
 
     def region_plan(self, rx: int, ry: int) -> RegionPlan:
         return self.planner.region_plan((rx, ry))
@@ -112,7 +112,7 @@ class Land:
         """A map, as a PNG, of the square `span` metres wide around (x, y)."""
         from renderer.map import draw_map
 
-        return draw_map(self._sources, (x, y), span, size, labels=labels, living=living)
+        return draw_map(self.sources, (x, y), span, size, labels=labels, living=living)
 
     def _contents(self, box: Box, kinds: Collection[str] | None) -> contents.Contents:
         self._allow(_regions_in(box), "the box covers")
@@ -120,10 +120,10 @@ class Land:
         if area_m2 > MAX_LISTED_M2:
             side_m = math.sqrt(MAX_LISTED_M2)
             raise LimitError(f"the box holds {area_m2 / 1e6:,.1f} km²; list a square of {side_m:,.0f} m at most")
-        return contents.contents_of(self._sources, box, kinds)
+        return contents.contents_of(self.sources, box, kinds)
 
     def _allow(self, regions: int, asked: str) -> None:
-        if regions > MAX_REGIONS and not (self._sources.recipe.preset == "blank" and regions <= 20 * MAX_REGIONS):
+        if regions > MAX_REGIONS and not (self.sources.recipe.preset == "blank" and regions <= 20 * MAX_REGIONS):
             raise LimitError(f"{asked} {regions:,} regions of {REGION_M:,} m; one request may plan {MAX_REGIONS}")
 
 

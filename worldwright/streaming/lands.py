@@ -13,8 +13,10 @@ from planner.plans import RegionPlan, TilePlan
 from world_record.edits import PlanEdit
 from world_record.features import FeatureSource, Removal, WorldObject
 from world_record.geometry import REGION_TILES, Box, Cell
+from world_record.height_grid import block_key
 from world_record.plan_edits import Fixture
 from world_record.recipe import Recipe
+from world_record.store.height_grids import HeightGrids
 from world_record.store.store import Store
 from world_record.store.worlds import WorldRow
 from worldwright.streaming.caches import LandCaches
@@ -34,6 +36,9 @@ class LandMaker:
     def find(self, features: FeatureSource, object_id: str) -> WorldObject | None:
         return self.land(features).find(object_id)
 
+    def holds_grid(self, grid: str) -> bool:
+        return self.caches.height_block(block_key(grid, (0, 0))) is not None
+
     def accept(self, features: FeatureSource, edit: PlanEdit) -> tuple[tuple[Fixture, ...], str]:
         near = features.touching(edit.reach(), {"object", "removal"})
         parents = {item.parent for item in near if isinstance(item, WorldObject | Removal) and item.parent}
@@ -47,7 +52,7 @@ class LandMaker:
 
 class Lands:
     def __init__(self, store: Store, budget_bytes: int) -> None:
-        self.caches = LandCaches(budget_bytes, self._decider)
+        self.caches = LandCaches(budget_bytes, self._decider, HeightGrids(store.database).get)
         self._store = store
         self._deciders: dict[str, Decider] = {PRIORS_NAME: PRIORS}
 
