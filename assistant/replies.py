@@ -12,7 +12,7 @@ from world_record.attributes import DESIGNER
 from world_record.catalogue import KINDS
 from world_record.edits import ImportGround, LevelGround, PaintGround, RaiseGround
 from world_record.features import Change, Feature, Intent, Stroke, WorldObject
-from world_record.geometry import path_length
+from world_record.geometry import Point, path_length
 from world_record.plan_edits import Intend, PlanRegion
 
 _ORDERS = {
@@ -131,7 +131,7 @@ def _strokes(strokes: Sequence[Stroke]) -> str:
         ground = f"the ground from {position(edit.at)} to {position(end)}"
     match edit:
         case RaiseGround():
-            return f"{'Raised' if edit.rise > 0 else 'Lowered'} {ground} by {metres(abs(edit.rise))}."
+            return f"{'Raised' if edit.rise > 0 else 'Lowered'} {ground} by {metres(abs(_greatest_rise(strokes)))}."
         case LevelGround():
             return f"Levelled {ground} at a height of {metres(edit.height)}."
         case PaintGround():
@@ -139,6 +139,18 @@ def _strokes(strokes: Sequence[Stroke]) -> str:
         case ImportGround():
             corners = f"from {position(edit.bbox[:2])} to {position(edit.bbox[2:])}"
             return f"Imported {edit.name or 'a heightmap'} as the ground {corners}."
+
+
+def _greatest_rise(strokes: Sequence[Stroke]) -> float:
+    """Overlapping dabs add up, so the rise is measured under a few of them."""
+    dabs = [stroke.edit for stroke in strokes if isinstance(stroke.edit, RaiseGround)]
+    middles = dabs[len(dabs) // 2], *dabs[:: len(dabs) // 8 + 1]
+
+    def rise_at(point: Point) -> float:
+        inward = ((dab.rise, max(0.0, 1 - math.dist(point, dab.at) / dab.radius)) for dab in dabs)
+        return sum(rise * share * share * (3 - 2 * share) for rise, share in inward)
+
+    return max((rise_at(dab.at) for dab in middles), key=abs)
 
 
 def _wish(intent: Intent) -> str:

@@ -10,6 +10,7 @@ from assistant.grounding.outlines import advance, enclosing_circle, heading_of, 
 from assistant.grounding.points import is_designer, read_point
 from assistant.grounding.references import resolve_place
 from assistant.grounding.scene import HaltError, Scene
+from assistant.grounding.sketches import DRAWN, Sketch
 from assistant.grounding.water import nearest_water
 from assistant.phrases.nouns import read_noun
 from world_record.features import WorldObject
@@ -35,6 +36,7 @@ class Anchor:
     items: tuple[WorldObject, ...] = ()
     radius_m: float = 0
     is_designer: bool = False
+    sketch: Sketch | None = None
 
     @classmethod
     def of(cls, *items: WorldObject) -> "Anchor":
@@ -56,6 +58,8 @@ class Anchor:
 def anchor_of(scene: Scene, action: Action, place: Argument, subject: Point | None = None) -> Anchor:
     """`subject` is where the thing to be moved or ordered stands."""
     said, mention = place.phrase.lower(), mention_of(action, place)
+    if said == DRAWN and (sketch := scene.sketch):
+        return Anchor(sketch.circle[0], radius_m=sketch.circle[1], sketch=sketch)
     if scene.spot and _THAT_SPOT.search(said):
         return Anchor(scene.spot[0], radius_m=scene.spot[1])
     if place.phrase not in scene.chosen and (point := read_point(scene, said)):

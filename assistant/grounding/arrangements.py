@@ -5,12 +5,14 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from assistant.decision import Action
-from assistant.grounding.free_ground import free_spots
+from assistant.grounding.free_ground import free_among, free_spots
 from assistant.grounding.outlines import advance, radius_of
 from assistant.grounding.places import GAP_M, Site
 from assistant.grounding.scene import Scene, refuse
+from assistant.grounding.sketches import Sketch
 from assistant.phrases.nouns import Noun
 from assistant.phrases.quantities import read_count, read_length
+from world_record.catalogue import KINDS
 from world_record.features import WorldObject
 from world_record.geometry import Point, path_length, project_on_path, step, walk_path
 
@@ -21,6 +23,9 @@ UNCOUNTED_IN_A_PATTERN = 8
 USUAL_SPACING_M = 25
 WIDEST_SPACING_M = 150
 SCATTER_M = 20
+DRAWN_SPACING_M = 10
+MOST_UNCOUNTED_DRAWN = 48
+"""Few enough that filling a sketch needs no confirmation."""
 ALONG_M = 400
 """The most of a long line that things are spread along, around its point nearest the cursor."""
 
@@ -59,15 +64,47 @@ def how_many(scene: Scene, action: Action, noun: Noun, site: Site) -> int:
     layout = action.choice("layout") or noun.layout
     if not (noun.plural or layout in ("row", "ring", "grid")):
         return 1
+    if site.sketch:
+        return _enough_for(site, site.sketch, noun, read_length(action.phrase("spacing")))
     if site.anchor.line and site.relation in ("along", "shore"):
         start_m, end_m = stretch_of(scene, site.anchor.line)
         return max(3, round((end_m - start_m) / (read_length(action.phrase("spacing")) or USUAL_SPACING_M)))
     return UNCOUNTED_IN_A_PATTERN if layout or site.relation == "around" else UNCOUNTED
 
 
+def _is_filled(site: Site, sketch: Sketch) -> bool:
+    return sketch.is_outline and site.relation not in ("along", "around")
+
+
+def _enough_for(site: Site, sketch: Sketch, noun: Noun, said_m: float | None) -> int:
+    kind = KINDS[noun.kinds[0]] if noun.kinds else None
+    if kind and kind.family == "creature" and not said_m:
+        return UNCOUNTED
+    spacing_m = said_m or max(DRAWN_SPACING_M, 2 * max(kind.width, kind.length) if kind else 0)
+    if _is_filled(site, sketch):
+        count = round(sketch.ground.area / spacing_m**2)
+    else:
+        count = round(sketch.length_m / spacing_m) + (not sketch.is_outline)
+    return max(2, count if said_m else min(count, MOST_UNCOUNTED_DRAWN))
+
+
+def _on_sketch(scene: Scene, site: Site, sketch: Sketch, plan: Arrangement, moving: Collection[str]) -> list[Point]:
+    if not _is_filled(site, sketch):
+        return sketch.marks(plan.count)
+    tried = sketch.strewn(8 * plan.count, plan.radius_m)
+    spots = free_among(scene, site, tried, plan.count, plan.radius_m, plan.pitch_m, moving)
+    if len(spots) < plan.count:
+        scene.said.append(f"The outline has free, dry ground for only {len(spots)} of {plan.count}.")
+    if not spots:
+        raise refuse("There is no free, dry ground in the outline. Draw a larger one, or clear it first.")
+    return spots
+
+
 def arrange(scene: Scene, site: Site, plan: Arrangement, moving: Collection[str] = ()) -> list[Point]:
     """A spot for each thing. Rows, rings and grids keep their shape; anything else looks for free ground."""
     anchor, relation, several = site.anchor, site.relation, plan.count > 1
+    if site.sketch and several and not (plan.layout in ("ring", "grid", "row") and _is_filled(site, site.sketch)):
+        return _on_sketch(scene, site, site.sketch, plan, moving)
     if anchor.line and several and (relation in ("along", "shore") or (relation in ("on", "near") and plan.count > 2)):
         return _along(scene, site, anchor.line, plan)
     if plan.layout == "ring" or (plan.layout is None and _surrounds(site, several)):

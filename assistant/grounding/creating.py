@@ -24,6 +24,8 @@ _ENCLOSURES = ("pen", "paddock", "corral", "enclosure", "moat", "stockade")
 _SUGGESTIONS = ("house", "tower", "tree", "bridge", "village")
 _USUAL_KINDS = {"water": "lake", "body of water": "lake", "monster": "goblin", "enemy": "goblin"}
 _TOO_GENERAL = ("animal", "creature", "shape", "prop", "livestock", "wildlife", "mob")
+_PATCHWORK = ("forest", "field")
+"""Areas are round, and these can follow a drawn shape as several."""
 _NARROWEST_ROAD_BRIDGE_M = 3
 
 
@@ -96,6 +98,11 @@ def _create_area(scene: Scene, action: Action, noun: Noun, kind: Kind) -> None:
     attributes = attributes_of(action, noun, kind)
     said_m = attributes.pop("radius", None)
     site = locate(scene, action, said_m or kind.radius)
+    if site.sketch and kind.name in _PATCHWORK and not (said_m and site.sketch.is_outline):
+        first, *rest = site.sketch.circles(said_m or kind.radius / 3)
+        circles = [(action, *first), *((action.without("name"), *circle) for circle in rest)]
+        scene.apply([_standing(scene, said, kind, at, attributes, its_m) for said, at, its_m in circles])
+        return
     radius_m = said_m or _fitted(kind, site)
     if wishes.wish_instead(scene, noun, _standing(scene, action, kind, site.at, {}, radius_m), site):
         return
@@ -106,6 +113,8 @@ def _create_area(scene: Scene, action: Action, noun: Noun, kind: Kind) -> None:
 
 def _fitted(kind: Kind, site: Site) -> float:
     """A wood around a lake must reach past it, and a lake in a village must fit in it."""
+    if site.sketch and site.sketch.is_outline:
+        return site.anchor.radius_m
     if site.anchor.items and site.relation == "around":
         return max(kind.radius, site.anchor.radius_m + kind.radius / 2)
     if site.anchor.item and site.anchor.item.radius and site.relation in ("in", "on"):

@@ -35,6 +35,15 @@ def free_spots(
         tried = [point for point in tried if advance(site.anchor.at, point, site.heading) >= least_m]
     if within_m:
         tried = [point for point in tried if math.dist(point, site.anchor.at) <= within_m] or tried
+    return free_among(scene, site, tried, count, radius_m, pitch_m, moving)
+
+
+def free_among(
+    scene: Scene, site: Site, tried: list[Point], count: int, radius_m: float, pitch_m: float, moving: Collection[str]
+) -> list[Point]:
+    """The first `count` of those points that are free and `pitch_m` apart."""
+    if not tried:
+        return []
     standing = scene.view.objects(Box.holding(tried).grown(radius_m))
     obstacles = [item for item in standing if _is_obstacle(item, site) and item.id not in moving]
     spots: list[Point] = []
@@ -44,7 +53,7 @@ def free_spots(
         apart = all(math.dist(point, spot) >= pitch_m - 0.01 for spot in spots)
         return apart and not on_designer and all(gap_to(item, point) >= radius_m + _ELBOW_ROOM_M for item in obstacles)
 
-    wet_allowed = site.exact and site.relation in ("in", "on")
+    wet_allowed = site.exact and not site.sketch and site.relation in ("in", "on")
     for point in islice(filter(is_free, tried if wet_allowed else _dry(scene, tried, radius_m)), count):
         spots.append(point)  # one by one, since each spot rules others out
     return spots

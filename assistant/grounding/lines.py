@@ -12,6 +12,7 @@ from assistant.grounding.arrangements import stretch_of
 from assistant.grounding.outlines import advance, enclosing_circle, heading_of, radius_of
 from assistant.grounding.places import GAP_M, directions, locate
 from assistant.grounding.scene import Scene, ask, refuse
+from assistant.grounding.sketches import DRAWN
 from assistant.phrases.quantities import read_length
 from world_record.catalogue import Kind
 from world_record.geometry import Point, heading_to, path_length, project_on_path, step, walk_path
@@ -29,6 +30,9 @@ def course(scene: Scene, action: Action, kind: Kind, width_m: float, length_m: f
     way = next((each for each in [*directions(action), *action.having("facing")] if not each.phrase), None)
     stops = sorted((place for place in places if place.choice in _STOPS), key=lambda place: _STOPS[place.choice])
     spans = kind.name in ("bridge", "dock")
+    if scene.sketch and len(places) == 1 and places[0].phrase == DRAWN and places[0].choice != "across":
+        drawn = list(scene.sketch.points)
+        return _downhill(scene, drawn) if kind.name == "river" else drawn
     if around := by_relation.get("around"):
         return _ring(action, anchor_of(scene, action, around), kind, width_m)
     if stops and not (way and stops[-1].choice == "from") and not (spans and "across" in by_relation):
@@ -79,9 +83,13 @@ def _through(scene: Scene, action: Action, kind: Kind, stops: list[Argument], le
     if kind.name == "road":
         return [point for point, _ in groupby(at for leg in pairwise(points) for at in scene.view.road_between(*leg))]
     if kind.name == "river" and stops[0].choice == "between":
-        first, last = scene.view.ground([points[0], points[-1]])
-        return points[::-1] if first.height < last.height else points
+        return _downhill(scene, points)
     return points
+
+
+def _downhill(scene: Scene, points: list[Point]) -> list[Point]:
+    first, last = scene.view.ground([points[0], points[-1]])
+    return points[::-1] if first.height < last.height else points
 
 
 def _both_ends(scene: Scene, only: Anchor, relation: str, length_m: float) -> list[Anchor]:

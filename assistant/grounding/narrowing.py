@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from assistant.grounding.outlines import advance, enclosing_circle, extent, gap_to, heading_of, nearest_point
 from assistant.grounding.scene import Scene
+from assistant.grounding.sketches import Sketch
 from assistant.phrases.nouns import Noun
 from world_record.features import WorldObject
 from world_record.geometry import Box, Point, heading_to, path_middle
@@ -24,6 +25,7 @@ class Limit:
     choice: str
     items: tuple[WorldObject, ...] = ()
     point: Point | None = None
+    sketch: Sketch | None = None
 
     @property
     def anchored(self) -> bool:
@@ -52,6 +54,8 @@ def implied_limits(noun: Noun, limits: Sequence[Limit]) -> list[Limit]:
 def search_box(limits: Sequence[Limit], within_m: float | None) -> Box | None:
     """Where a relation says to look. A direction or an ordering from a point says nothing of how far."""
     for limit in limits:
+        if limit.sketch:
+            return limit.sketch.box
         if limit.anchored and (
             within_m or limit.items or not (limit.is_extreme or heading_of(limit.choice, 0) is not None)
         ):
@@ -87,7 +91,8 @@ def narrow(
 
 
 def _is_inside(limit: Limit) -> bool:
-    return limit.choice in ("in", "on", "at", "from") and any(item.radius for item in limit.items)
+    is_area = any(item.radius for item in limit.items)
+    return limit.sketch is not None or (limit.choice in ("in", "on", "at", "from") and is_area)
 
 
 def _related(
@@ -95,6 +100,8 @@ def _related(
 ) -> list[WorldObject]:
     """Those that stand in the relation, nearest to its anchor first."""
     items = sorted(items, key=limit.gap)
+    if limit.sketch:
+        return [item for item in items if limit.sketch.holds(item, along=limit.choice == "along")]
     if _is_inside(limit):
         ids = {anchor.id for anchor in limit.items}
         return [item for item in items if item.parent in ids or (limit.gap(item) <= 0 and item.family != "area")]

@@ -1,6 +1,7 @@
 """Orders to creatures, stored as their `order` attribute."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 from assistant import wording
@@ -11,6 +12,7 @@ from assistant.grounding.outlines import gap_to, heading_of, tidy
 from assistant.grounding.places import directions, displacement, locate
 from assistant.grounding.references import ask_which, targets
 from assistant.grounding.scene import Scene, ask, refuse
+from assistant.grounding.sketches import DRAWN
 from assistant.phrases.nouns import read_noun
 from world_record.attributes import DESIGNER, Attributes, Order
 from world_record.edits import Update
@@ -118,6 +120,8 @@ def _order_for(scene: Scene, action: Action, creature: WorldObject) -> Order:
         aim: dict[str, Any] = {}
     elif action.verb == "patrol":
         aim = _beat(scene, action, creature)
+    elif action.verb in ("go_to", "follow") and action.phrase("place") == DRAWN and (way := _drawn_way(scene)):
+        return Order(action="go_to", target=None, at=way[-1], via=tuple(way[:-1]))
     elif action.phrase("place"):
         aim = _toward(scene, action, creature)
     elif ways := directions(action):
@@ -128,6 +132,11 @@ def _order_for(scene: Scene, action: Action, creature: WorldObject) -> Order:
     aim |= {"via": via} if via else {}
     leaves = action.verb == "go_to" and action.choice("place") == "away"
     return Order.model_validate({"action": "flee" if leaves else action.verb, "target": None, "at": None} | aim)
+
+
+def _drawn_way(scene: Scene) -> list[Point]:
+    sketch = scene.sketch
+    return list(map(tidy, _stops_on(sketch.points))) if sketch and not sketch.is_outline else []
 
 
 def _unaimed(action: Action, creature: WorldObject) -> dict[str, Any]:
@@ -159,6 +168,10 @@ def _toward(scene: Scene, action: Action, creature: WorldObject) -> dict[str, An
     return {"target": target, "at": tidy(item.at if item and not anchor.item else anchor.nearest(creature.at))}
 
 
+def _stops_on(path: Sequence[Point]) -> list[Point]:
+    return [*path[: -1 : len(path) // MOST_STOPS + 1], path[-1]]
+
+
 def _beat(scene: Scene, action: Action, creature: WorldObject) -> dict[str, Any]:
     anchors = [anchor_of(scene, action, place, creature.at) for place in action.having("place") if place.phrase]
     only = anchors[0] if len(anchors) == 1 else None
@@ -167,8 +180,8 @@ def _beat(scene: Scene, action: Action, creature: WorldObject) -> dict[str, Any]
         stops = [anchor.nearest(creature.at) for anchor in anchors]
     elif only and len(only.items) > 1:
         stops = [item.at for item in only.items[:MOST_STOPS]]
-    elif only and only.line and (path := only.line.path):
-        stops = [*path[: -1 : len(path) // MOST_STOPS + 1], path[-1]]
+    elif only and (path := only.sketch.points if only.sketch else only.line and only.line.path):
+        stops = _stops_on(path)
     else:
         centre, radius_m = (only.at, only.radius_m) if only else (creature.at, 0.0)
         reach_m = radius_m * 0.7 if radius_m > 4 * BEAT_M else radius_m + BEAT_M

@@ -8,6 +8,7 @@ from assistant.decision import Action, Argument
 from assistant.grounding.anchors import Anchor, anchor_of, part_of
 from assistant.grounding.outlines import gap_to, heading_of
 from assistant.grounding.scene import Scene, refuse
+from assistant.grounding.sketches import Sketch
 from assistant.grounding.water import bank
 from assistant.phrases.quantities import read_distance
 from world_record.catalogue import KINDS
@@ -34,6 +35,11 @@ class Site:
     """The designer gave the very spot, so a thing goes there even if the ground is taken."""
     heading: float | None = None
     """The direction from the anchor in which things must stay."""
+
+    @property
+    def sketch(self) -> Sketch | None:
+        """What was drawn, if things go on or in it rather than beside it."""
+        return self.anchor.sketch if self.relation in _WITHIN else None
 
 
 def directions(action: Action) -> list[Argument]:

@@ -14,6 +14,7 @@ from assistant.grounding.mentions import target_mentions
 from assistant.grounding.outlines import gap_to, nearest_point
 from assistant.grounding.places import locate
 from assistant.grounding.scene import HaltError, Scene, ask
+from assistant.grounding.sketches import Sketch
 from assistant.phrases.nouns import read_noun
 from assistant.phrases.quantities import read_unit
 from assistant.replies import attribute
@@ -209,8 +210,20 @@ def route(scene: Scene, action: Action) -> None:
     )
 
 
+def _survey_sketch(scene: Scene, sketch: Sketch) -> None:
+    held = wording.counted([item for item in scene.view.objects(sketch.box) if sketch.holds(item, along=False)])
+    if sketch.is_outline:
+        size = f"{sketch.ground.area:,.0f} m\u00b2 and is {metres(sketch.length_m)} round"
+        scene.said.append(f"The outline holds {size}. In it: {held or 'nothing'}.")
+    else:
+        scene.said.append(f"The stroke is {metres(sketch.length_m)} long. Along it: {held or 'nothing'}.")
+
+
 def survey(scene: Scene, action: Action) -> None:
     site = locate(scene, action, 0)
+    if site.sketch:
+        _survey_sketch(scene, site.sketch)
+        return
     at = site.at if site.heading is not None and site.relation != "near" else site.anchor.at
     ground, reach_m = scene.view.ground([at])[0], max(SURVEY_M, site.anchor.radius_m)
     water = f", under {metres(ground.water)} of water" if ground.water else ""

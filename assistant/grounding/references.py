@@ -13,6 +13,7 @@ from assistant.grounding.narrowing import Limit
 from assistant.grounding.outlines import gap_to, nearest_point
 from assistant.grounding.points import read_point
 from assistant.grounding.scene import HaltError, Scene, ask, refuse
+from assistant.grounding.sketches import DRAWN
 from assistant.phrases.nouns import Noun, read_noun
 from assistant.results import Option
 from world_record.features import WorldObject
@@ -46,6 +47,8 @@ def resolve(scene: Scene, mention: Mention) -> list[WorldObject]:
     noun = read_noun(mention.phrase)
     found = candidates(scene, noun, mention)
     is_here = noun.pointing or any(each.phrase == "here" for each in mention.narrowed_by)
+    if not found and noun.kinds == ("forest",) and any(each.phrase == DRAWN for each in mention.narrowed_by):
+        return resolve(scene, replace(mention, phrase="the trees"))
     if is_here and noun.kinds == ("forest",) and all(gap_to(item, scene.pointer) > 5 * WOOD_M for item in found):
         here = (Argument(role="place", choice="near", phrase="here"),)  # a wood without a name is only its trees
         return resolve(scene, Mention("the trees", here, mention.within_m or WOOD_M))
@@ -167,6 +170,9 @@ def limits_of(scene: Scene, noun: Noun, mention: Mention) -> list[Limit]:
 def _limit(scene: Scene, noun: Noun, argument: Argument) -> Limit:
     if not argument.phrase:
         return Limit(argument.choice)
+    if argument.phrase == DRAWN and (sketch := scene.sketch):
+        is_within = argument.choice in ("in", "on", "at", "from", "along", "near", "around")
+        return Limit(argument.choice, point=sketch.circle[0], sketch=sketch if is_within else None)
     if point := read_point(scene, argument.phrase):
         return Limit(argument.choice, point=point)
     mention = Mention(argument.phrase)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from assistant.grounding.sketches import Sketch
 from assistant.results import Context, Memory, Option
 from assistant.view import WorldView
 from world_record.edits import Edit, Revert
@@ -81,6 +82,10 @@ class Scene:
 
     def existing(self, ids: Sequence[str]) -> list[WorldObject]:
         return [item for object_id in ids if (item := self.view.find(object_id))]
+
+    @property
+    def sketch(self) -> Sketch | None:
+        return Sketch(self.context.sketch) if self.context.sketch else None
 
     @property
     def heading(self) -> float:

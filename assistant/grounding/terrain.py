@@ -12,6 +12,7 @@ from assistant.grounding.outlines import enclosing_circle, tidy
 from assistant.grounding.places import Site, locate
 from assistant.grounding.references import targets
 from assistant.grounding.scene import HaltError, Scene, ask
+from assistant.grounding.sketches import DAB_OVERLAP, DRAWN
 from assistant.phrases.looks import read_cover
 from assistant.phrases.nouns import SIZE_WORDS, read_noun
 from assistant.phrases.quantities import is_negative, read_distance, read_length, read_sides
@@ -47,6 +48,8 @@ class Brush:
     dabs: list[Point]
     """One point, or many along a line."""
     radius_m: float
+    overlap: float = 1
+    """How many dabs' worth of rise a point among them gets."""
 
 
 def is_ground(phrase: str) -> bool:
@@ -85,7 +88,9 @@ def _brush(scene: Scene, action: Action, usual_m: float = BRUSH_M) -> Brush:
     words = " ".join(argument.phrase for argument in action.having("size", "place", "thing")).lower().split()
     scale = next((SIZE_WORDS[word][1] for word in words if SIZE_WORDS.get(word, ("",))[0] == "size"), 1)
     site = locate(scene, action, said_m or usual_m)
-    if _runs_along(action):
+    if site.sketch and site.sketch.is_outline and site.relation != "along":
+        return Brush(site, *site.sketch.dabs(MOST_DABS), DAB_OVERLAP)
+    if site.sketch or _runs_along(action):
         radius_m = said_m or usual_m / 2
         return Brush(site, _dabs(lines.course(scene, action, KINDS["fence"], 0, None), radius_m), radius_m)
     anchor = site.anchor
@@ -133,7 +138,8 @@ def lift(scene: Scene, action: Action) -> None:
     if (goal_m := read_length(action.phrase("height"))) is not None:  # up to that height, if it lies that way
         to_goal_m = goal_m - _heights(scene, brush.dabs[:1])[0]
         rise_m = to_goal_m if to_goal_m * sign > 0 else goal_m * sign
-    _shape(scene, [RaiseGround(at=at, radius=brush.radius_m, rise=round(rise_m, 2)) for at in brush.dabs])
+    each_m = round(rise_m / min(brush.overlap, len(brush.dabs)), 2)
+    _shape(scene, [RaiseGround(at=at, radius=brush.radius_m, rise=each_m) for at in brush.dabs])
 
 
 def level(scene: Scene, action: Action) -> None:
@@ -157,7 +163,8 @@ def dig(scene: Scene, action: Action) -> None:
     noun = read_noun(action.phrase("thing") or "")
     if not noun.kinds:  # whatever else is dug, it is a hole
         action = action.without("thing").plus("thing", "a pit")
-    if not _runs_along(action) or (noun.kinds and noun.kinds[0] != "pit"):
+    is_drawn = action.phrase("place") == DRAWN
+    if not (is_drawn or _runs_along(action)) or (noun.kinds and noun.kinds[0] != "pit"):
         creating.create(scene, action.with_verb("create"))
         return
     brush = _brush(scene, action, TRENCH_WIDTH_M)
@@ -186,7 +193,7 @@ def cover(scene: Scene, action: Action) -> None:
     kind, biome, brush = next(iter(read_noun(said).kinds), None), read_cover(said), _brush(scene, action)
     is_region = any(_REGION.search(argument.phrase) for argument in action.having("place", "target"))
     is_far = math.dist(brush.dabs[0], scene.designer) > OUT_OF_SIGHT_M and not action.first("radius")
-    if is_region or is_far or brush.radius_m > WIDEST_BRUSH_M:
+    if not brush.site.sketch and (is_region or is_far or brush.radius_m > WIDEST_BRUSH_M):
         _plan_region(scene, said, biome, brush)
     elif kind and (biome in (None, "forest") or (kind, biome) == ("field", "farmland")):  # a cover of things
         where = _with_places(action).without("thing", "look").plus("layout", choice="scatter")

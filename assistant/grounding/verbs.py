@@ -5,6 +5,7 @@ from typing import get_args
 
 from assistant.decision import Action, OrderVerb
 from assistant.grounding import altering, copying, creating, moving, orders, prefabs, questions, terrain
+from assistant.grounding.drawing import on_the_sketch
 from assistant.grounding.names import same_name
 from assistant.grounding.scene import Scene, refuse
 from assistant.grounding.settling import settled
@@ -53,7 +54,7 @@ def carry_out(scene: Scene, actions: Sequence[Action]) -> None:
         if action.verb not in _VERBS:
             raise refuse(f'Send "{action.verb}" as a command of its own.')
         scene.antecedent = scene.focus
-        meant = with_borrowed_measures(scene, _about_what_exists(scene, action))
+        meant = with_borrowed_measures(scene, _about_what_exists(scene, on_the_sketch(scene, action)))
         _VERBS[meant.verb](scene, meant)
 
 

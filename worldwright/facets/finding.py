@@ -1,14 +1,20 @@
-"""Places by where they lie, and things by their names."""
+"""Places by where they lie, and things by their names or ids."""
+
+from collections.abc import Sequence
+from typing import Unpack
 
 from pydantic import BaseModel, Field
 
+from world_record.features import WorldObject
 from world_record.geometry import WORLD_EDGE_M, Point
+from world_record.values import Id
 from worldwright import places
-from worldwright.facets.handle import Handle
+from worldwright.facets.handle import Handle, When
 from worldwright.inputs import WorldName, checking
 from worldwright.places import Place
 
 MAX_REACH_M = 8_192
+MAX_LOOKED_UP = 1_000
 
 
 class _Around(BaseModel, frozen=True):
@@ -26,7 +32,19 @@ class SearchQuery(_Around, frozen=True):
     q: WorldName = Field(description="A name, part of one, or a kind.")
 
 
+class Lookup(BaseModel, frozen=True, extra="forbid"):
+    ids: list[Id] = Field(max_length=MAX_LOOKED_UP)
+    version: int | None = Field(None, ge=0)
+    preview: str | None = None
+
+
 class Finding(Handle):
+    def find_all(self, ids: Sequence[str], **when: Unpack[When]) -> list[WorldObject]:
+        """Those of the objects that exist, in the order asked, all at one moment."""
+        with checking("ids"):
+            ids = Lookup(ids=list(ids)).ids
+        return list(filter(None, map(self.seen(**when).find, ids)))
+
     def places(
         self, centre: Point = (0, 0), reach: float = 2_048, *, limit: int = 100, version: int | None = None
     ) -> list[Place]:
