@@ -118,6 +118,12 @@ class Streamer:
             self._forget_silent()
             return [watch.state(name) for (world, name), watch in self._watches.items() if world == world_id]
 
+    def watched(self) -> set[str]:
+        """The ids of the worlds that have viewers."""
+        with self._changed:
+            self._forget_silent()
+            return {world_id for world_id, _ in self._watches}
+
     def refresh(self, world_id: str, tiles: list[Cell]) -> None:
         """After an edit, makes again those of its tiles that a viewer wants, and looks over the plans."""
         with self._changed:
