@@ -81,11 +81,11 @@ def _list(scene: Scene, box: Box, kinds: frozenset[str], creatures: bool) -> Con
     scattered = plants.plants_within(scene, scene.box) if kinds & SCATTERED_KINDS else []
     return Contents(
         touching([item for item in things if item.kind in kinds], box),
-        [plant for plant in scattered if plant.kind in kinds and _touches(plant, box)],
+        [plant for plant in scattered if plant.kind in kinds and plant_touches(plant, box)],
     )
 
 
-def _touches(plant: Plant, box: Box) -> bool:
+def plant_touches(plant: Plant, box: Box) -> bool:
     x, y = plant.at
     return (
         box.holds(plant.at)

@@ -1,11 +1,15 @@
 """Objects, ground, tiles and plans. Looking changes nothing."""
 
-from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING, Unpack
+from collections.abc import Collection, Mapping, Sequence
+from typing import TYPE_CHECKING, Annotated, Any, Unpack
 
-from pydantic import TypeAdapter
+from pydantic import Field, TypeAdapter
 
 from planner.plans import RegionPlan, TilePlan
+from renderer.meshes.packed import COARSEST_LEVEL, Colors, PackedMesh
+from world_record.attributes import Attributes
+from world_record.catalogue import known_kind
+from world_record.errors import NotFoundError
 from world_record.features import Intent, Prefab, WorldObject
 from world_record.geometry import TILE_M, Box, Point
 from world_record.ground import Ground
@@ -20,6 +24,8 @@ if TYPE_CHECKING:
     from compiler.tile import Tile
 
 _KINDS = TypeAdapter(frozenset[KindName] | None)
+_LEVEL: TypeAdapter[int] = TypeAdapter(Annotated[int, Field(ge=0, le=COARSEST_LEVEL)])
+_COLORS: TypeAdapter[Colors] = TypeAdapter(Colors)
 
 
 class Looking(Handle):
@@ -54,6 +60,20 @@ class Looking(Handle):
         with checking("tile"):
             tile = inputs.TILE.validate_python((tx, ty))
         return self._services.lands.tile(self.land(**when), tile)
+
+    def mesh(self, tx: int, ty: int, level: int = 0, colors: Colors = "material", **when: Unpack[When]) -> bytes:
+        """Binary glTF of a tile, or of the coarser block of 2^level tiles a side that holds it."""
+        return self.packed_mesh(tx, ty, level, colors, **when).glb
+
+    def packed_mesh(self, tx: int, ty: int, level: int, colors: Colors, **when: Unpack[When]) -> PackedMesh:
+        """The same, gzipped and with a digest."""
+        with checking("tile"):
+            tile = inputs.TILE.validate_python((tx, ty))
+        with checking("level"):
+            level = _LEVEL.validate_python(level)
+        with checking("colors"):
+            colors = _COLORS.validate_python(colors)
+        return self._services.lands.mesh(self.land(**when), tile, level, colors)
 
     def plan(self, rx: int, ry: int, *, version: int | None = None) -> RegionPlan:
         """The accepted plan of a region of 8 x 8 tiles."""
@@ -95,6 +115,19 @@ class Looking(Handle):
             cache_bytes=services.lands.caches.used_bytes,
             budget_bytes=services.cache_bytes,
         )
+
+
+def kind_mesh(kind: str, attributes: Mapping[str, Any], variant: int = 0, colors: Colors = "material") -> PackedMesh:
+    """One model of a kind, at the origin."""
+    from renderer.meshes.samples import kind_glb
+
+    try:
+        known_kind(kind)
+    except ValueError as error:
+        raise NotFoundError(str(error)) from None
+    with checking("attributes"):
+        looks = Attributes.model_validate(attributes).model_dump(mode="json", exclude_none=True)
+    return PackedMesh.of(kind_glb(kind, looks, variant, colors))
 
 
 def _selection(bbox: Sequence[float | str], kind: str | Collection[str] | None) -> tuple[Box, frozenset[str] | None]:

@@ -1,9 +1,9 @@
 """The land of one world at one version: tiles, ground, objects, routes and maps, all made on demand."""
 
 import math
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from compiler import contents
 from compiler.ground import read_ground
@@ -17,6 +17,7 @@ from compiler.walking import find_walk
 from planner.climate import BIOMES
 from planner.planner import Planner
 from planner.plans import RegionPlan
+from renderer.meshes.packed import Colors, PackedMesh
 from world_record.errors import LimitError
 from world_record.features import FeatureSource, WorldObject
 from world_record.geometry import REGION_M, Box, Point
@@ -113,6 +114,31 @@ class Land:
         from renderer.map import draw_map
 
         return draw_map(self.sources, (x, y), span, size, labels=labels, living=living)
+
+    def mesh(self, tx: int, ty: int, level: int = 0, colors: Colors = "material") -> PackedMesh:
+        """The tile, or the block of 2^level tiles a side that holds it. Like a tile, it is kept under its inputs."""
+        from renderer.meshes.blocks import block_glb
+        from renderer.meshes.land.patch import Patch
+
+        patch = Patch.of(self.sources, (tx, ty), level)
+        return self._caches.remembered(
+            ("mesh", patch.scene.key, colors), lambda: PackedMesh.of(block_glb(patch, colors))
+        )
+
+    def write_glb(
+        self,
+        out: BinaryIO,
+        box: Box,
+        *,
+        creatures: Sequence[WorldObject] = (),
+        about: Mapping[str, Any] | None = None,
+        progress: Callable[[int, int], None] | None = None,
+    ) -> None:
+        """One glTF scene of all that touches the box. `progress` is told the tiles done and their number."""
+        from renderer.meshes.export import write_glb
+
+        self._allow(_regions_in(box), "the box covers")
+        write_glb(self.sources, out, box, creatures=creatures, about=about, progress=progress)
 
     def _contents(self, box: Box, kinds: Collection[str] | None) -> contents.Contents:
         self._allow(_regions_in(box), "the box covers")

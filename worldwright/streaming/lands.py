@@ -10,6 +10,7 @@ from planner.chance import digest
 from planner.choosing import PRIORS, PRIORS_NAME, Decider
 from planner.model_decider import ModelDecider
 from planner.plans import RegionPlan, TilePlan
+from renderer.meshes.packed import Colors, PackedMesh
 from world_record.edits import PlanEdit
 from world_record.features import FeatureSource, Removal, WorldObject
 from world_record.geometry import REGION_TILES, Box, Cell
@@ -57,7 +58,10 @@ class Lands:
         self._deciders: dict[str, Decider] = {PRIORS_NAME: PRIORS}
 
     def warm_up(self) -> None:
+        from renderer.meshes.samples import kind_glb
+
         warm_up()
+        kind_glb("road")  # which runs all the mesher's kernels
 
     def maker(self, world: WorldRow) -> LandMaker:
         return LandMaker(world.recipe, self.caches)
@@ -69,6 +73,11 @@ class Lands:
         """Handing out a tile accepts the plan of its region."""
         self._accept_region_of(land, tile)
         return land.tile(*tile)
+
+    def mesh(self, land: Land, tile: Cell, level: int, colors: Colors) -> PackedMesh:
+        if level == 0:
+            self._accept_region_of(land, tile)
+        return land.mesh(*tile, level, colors)
 
     def tile_plan(self, land: Land, tile: Cell) -> TilePlan:
         """Micro's plan as it was first accepted."""

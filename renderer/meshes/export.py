@@ -1,0 +1,103 @@
+"""Any box of the land as one glTF scene, written tile by tile."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, BinaryIO
+
+import numpy as np
+
+from compiler.contents import MARGIN_M, plant_touches
+from compiler.outlines import touching
+from compiler.plants import plants_within
+from compiler.sources import Sources
+from renderer.meshes.blocks import is_drawn_whole, owns, spread_nodes, whole_nodes
+from renderer.meshes.faces import Model, Node
+from renderer.meshes.gltf import GlbWriter, Json
+from renderer.meshes.land.patch import Patch
+from renderer.meshes.land.standing import identity, node_name, plant_nodes
+from world_record.features import WorldObject
+from world_record.geometry import TILE_M, Box, Cell, cell_of
+
+Progress = Callable[[int, int], None]
+
+
+def write_glb(
+    sources: Sources,
+    out: BinaryIO,
+    box: Box,
+    *,
+    creatures: Sequence[WorldObject] = (),
+    about: Mapping[str, Any] | None = None,
+    progress: Progress | None = None,
+) -> None:
+    """One node for each object that touches the box. `progress` is told the tiles done and their number."""
+    reach = box.grown(MARGIN_M)
+    (west, south), (east, north) = cell_of(reach[:2]), cell_of(reach[2:])
+    residents: defaultdict[Cell, list[WorldObject]] = defaultdict(list)
+    for creature in creatures:
+        x, y = cell_of(creature.at)
+        residents[min(max(x, west), east), min(max(y, south), north)].append(creature)
+    with GlbWriter("material", TILE_M) as writer:
+        export = _Export(writer, box)
+        for done, tile in enumerate(reach.cells(), start=1):
+            export.add(Patch.of(sources, tile), residents.pop(tile, []))
+            if progress:
+                progress(done, (east - west + 1) * (north - south + 1))
+        export.add_lines_and_areas()
+        writer.finish(out, "world", {**(about or {}), "origin": box.centre, "bbox": box})
+
+
+class _Export:
+    def __init__(self, writer: GlbWriter, box: Box) -> None:
+        self._writer, self._box = writer, box
+        self._spread: dict[str, tuple[Node, list[Json]]] = {}
+        """Each line and area, with the primitives of its stretches so far."""
+        self._strays: set[str] = set()
+        """What reaches into the box from outside, and so is added by the first tile to see it."""
+
+    def add(self, patch: Patch, creatures: list[WorldObject]) -> None:
+        box, things = self._box, touching(patch.scene.things, self._box)
+        east, north = (patch.origin - box.centre).tolist()
+        for item in touching([item for item in things if not is_drawn_whole(item)], patch.box):
+            self._spread.setdefault(item.id, (Node(node_name(item), None, _properties(item)), []))
+        if patch.box.touches(box.grown(-1e-6)):
+            self._add_land(patch, east, north)
+        whole = [item for item in things if is_drawn_whole(item) and self._claims(patch, item)] + creatures
+        plants = [plant for plant in plants_within(patch.scene, patch.box) if plant_touches(plant, box)]
+        nodes = [*whole_nodes(patch, whole), *(plant_nodes(patch, plants) if plants else ())]
+        for item, node in zip([*whole, *(plant.as_object() for plant in plants)], nodes, strict=True):
+            x, y, z = node.at
+            self._writer.add(replace(node, at=(x + east, y + north, z), extras=_properties(item)))
+
+    def add_lines_and_areas(self) -> None:
+        """One that has no geometry of its own, such as a village, is an empty node at its place."""
+        for node, primitives in self._spread.values():
+            x, y = np.subtract(node.extras["at"], self._box.centre).tolist()
+            self._writer.add(node if primitives else replace(node, at=(x, y, 0)), primitives)
+
+    def _add_land(self, patch: Patch, east: float, north: float) -> None:
+        window = Box(*(np.array(self._box) - np.tile(patch.origin, 2)))
+        is_cut = not (self._box.holds(patch.box[:2]) and self._box.holds(patch.box[2:]))
+        for node in spread_nodes(patch, skirt=False):
+            assert node.model is not None
+            finishes = {key: faces.cropped(window) if is_cut else faces for key, faces in node.model.faces.items()}
+            if "layer" in node.extras:
+                name = "{} {} {}".format(node.name, *cell_of(patch.box.centre))
+                if model := Model(name, finishes):
+                    self._writer.add(replace(node, name=name, model=model, at=(east, north, 0)))
+            elif node.extras["id"] in self._spread:
+                moved = {key: faces.moved((east, north, 0)) for key, faces in finishes.items()}
+                self._spread[node.extras["id"]][1].extend(self._writer.primitives(moved))
+
+    def _claims(self, patch: Patch, item: WorldObject) -> bool:
+        if not item.path and self._box.holds(item.at):
+            return owns(patch, item)
+        is_new = item.id not in self._strays and bool(touching([item], patch.box))
+        self._strays.update([item.id] if is_new else [])
+        return is_new
+
+
+def _properties(item: WorldObject) -> Json:
+    fields = {"at": item.at, "path": item.path, "radius": item.radius, "attributes": item.attributes}
+    return identity(item) | {name: value for name, value in fields.items() if value}

@@ -1,0 +1,1 @@
+"""A model for every kind, drawn by code."""
