@@ -77,6 +77,7 @@ def create_app(studio: Studio, settings: Settings | None = None, *, warm_up: boo
         anyio.to_thread.current_default_thread_limiter().total_tokens = sum(LANE_WIDTHS.values()) + SPARE_THREADS
         if warm_up:
             warming.start()
+        studio.stand_by()
         yield
         await anyio.to_thread.run_sync(studio.stop_play)
 

@@ -62,7 +62,8 @@ class LiveConnection:
             visit.drop()
             for task in tasks:
                 task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
+            with anyio.CancelScope(shield=True):
+                await asyncio.gather(*tasks, return_exceptions=True)
 
     async def _admit(self) -> "Visit":
         world = await anyio.to_thread.run_sync(self._studio.get, self._world_id)

@@ -55,7 +55,7 @@ def time_commands(worlds: int) -> list[tuple[str, dict[str, Any], float]]:
 def time_stock(decisions: dict[str, Decision]) -> list[float]:
     """Held to the right tokens, and spared the system prompt, which only favours it."""
     tokenizer: Any = AutoTokenizer.from_pretrained(LANGUAGE_MODEL)
-    model: Any = AutoModelForCausalLM.from_pretrained(LANGUAGE_MODEL, dtype=torch.float32)
+    model: Any = AutoModelForCausalLM.from_pretrained(LANGUAGE_MODEL, dtype=torch.float32, use_safetensors=True)
     seconds = []
     for text, decision in track(decisions.items(), "transformers"):
         prompt = tokenizer(text, return_tensors="pt")

@@ -3,7 +3,7 @@
 import copy
 import threading
 from collections.abc import Hashable
-from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -37,6 +37,7 @@ class Services:
         model: str | None,
         adapter: Path | None,
         planner_model: str | None,
+        model_timeout_s: float,
         cache_bytes: int,
         engine: EngineName,
         allowance: Usage,
@@ -49,7 +50,8 @@ class Services:
         self.lives = Lives(self.store, lambda: self.lands, engine)
         self.rooms = Rooms(self)
         self.writer = Writer(self.store, self.lives)
-        self.gateway = Gateway(model or EMBEDDED_MODEL, adapter, meter=self.budget)
+        self._gateway_for = partial(Gateway, timeout_s=model_timeout_s, meter=self.budget)
+        self.gateway = self._gateway_for(model or EMBEDDED_MODEL, adapter)
         self.streamer = Streamer(compile_tile=self._compile_ahead, plan_region=self._plan_ahead, release=self._release)
         self.cache_bytes = cache_bytes
         self._original = self
@@ -104,7 +106,7 @@ class Services:
         return self.as_running(self.store.world(world_id))
 
     def as_running(self, world: WorldRow) -> WorldRow:
-        return replace(self.lives.up_to_date(world), playing=self.rooms.is_playing(world.id))
+        return self.lives.up_to_date(world)
 
     @property
     def lands(self) -> "Lands":

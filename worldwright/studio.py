@@ -6,10 +6,12 @@ import secrets
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Annotated, Any, NamedTuple, Self
 
 from platformdirs import user_data_path
+from pydantic import Field, TypeAdapter
 
+from assistant.gateway import TIMEOUT_S
 from world_record.catalogue import KINDS, Kind
 from world_record.errors import InputError, NotFoundError
 from world_record.recipe import Brief, Preset, Recipe
@@ -28,6 +30,7 @@ from worldwright.world import World
 DEFAULT_CACHE_MB = 128
 RANDOM_SEEDS = 2**31
 """A seed that we pick stays short enough to type, and exact in JavaScript."""
+_SECONDS: TypeAdapter[float] = TypeAdapter(Annotated[float, Field(gt=0, le=3_600)])
 
 
 class CacheUse(NamedTuple):
@@ -46,6 +49,7 @@ class Studio:
 
     `adapter` is the folder of a team's own tuning of the embedded model. No model is loaded until a command needs it.
     With `engine="reference"` the exact teachers move the creatures, in place of the learned engine and policy.
+    `model_timeout` is the seconds that each attempt at a hosted model may take.
     The two daily limits are the budget for hosted models, which all users of the database draw on.
     """
 
@@ -58,6 +62,7 @@ class Studio:
         planner_model: str | None = None,
         cache_mb: int | None = None,
         engine: EngineName = "learned",
+        model_timeout: float | None = None,
         model_calls_per_day: int | None = None,
         model_tokens_per_day: int | None = None,
     ) -> None:
@@ -65,9 +70,13 @@ class Studio:
             raise InputError(f"there is no adapter folder {adapter}")
         tuning = Path(adapter) if adapter else None
         cache_bytes = (cache_mb or DEFAULT_CACHE_MB) * 2**20
+        with checking("model_timeout"):
+            timeout_s = _SECONDS.validate_python(
+                model_timeout or os.environ.get("WORLDWRIGHT_MODEL_TIMEOUT") or TIMEOUT_S
+            )
         allowance = daily_allowance(model_calls_per_day, model_tokens_per_day)
         self._services = Services(
-            db or default_database(), model, tuning, planner_model, cache_bytes, engine, allowance
+            db or default_database(), model, tuning, planner_model, timeout_s, cache_bytes, engine, allowance
         )
 
     def __enter__(self) -> Self:
@@ -121,6 +130,10 @@ class Studio:
     @property
     def model_has_answered(self) -> bool:
         return self._services.gateway.has_answered
+
+    def stand_by(self) -> None:
+        """From now on, takes over the worlds that were played by a process that has died."""
+        self._services.rooms.stand_by()
 
     def stop_play(self) -> None:
         """Pauses and stores every world that is played or watched."""

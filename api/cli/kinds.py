@@ -1,16 +1,12 @@
 """`worldwright kinds`: the catalogue."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import typer
 
 import worldwright
 from api.cli import terminal
 from api.cli.options import Db
-
-if TYPE_CHECKING:
-    pass
 
 app = typer.Typer(no_args_is_help=True, help="List the kinds of object, or add your own.")
 

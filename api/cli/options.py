@@ -9,6 +9,7 @@ import typer
 from api.cli import terminal
 
 if TYPE_CHECKING:
+    from worldwright.facets.handle import Terms
     from worldwright.outcome import Outcome
 
 
@@ -56,11 +57,19 @@ Engine = Annotated[
     typer.Option(envvar="WORLDWRIGHT_ENGINE", help="What moves the creatures: the networks, or their exact teachers."),
 ]
 Steps = Annotated[int, typer.Option("--steps", "-n", help="How many changes.")]
+Author = Annotated[
+    str | None,
+    typer.Option(envvar="WORLDWRIGHT_AUTHOR", metavar="NAME", help="For the history, and an undo stack of your own."),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, one document a line.")]
 
 
 def given(**options: Any) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value}
+
+
+def signed(author: str | None) -> "Terms":
+    return {"author": author, "account": terminal.user_name()}
 
 
 def finish(outcome: "Outcome", as_json: bool) -> None:

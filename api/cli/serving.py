@@ -55,6 +55,7 @@ def serve(
     body_mb: Annotated[int | None, _limit("A request's body.", "4")] = None,
     upload_mb: Annotated[int | None, _limit("An import's or an archive's.", "256")] = None,
     cache_mb: Annotated[int | None, _limit("Memory for compiled land.", "128")] = None,
+    model_timeout: Annotated[float | None, _limit("Seconds for each of three attempts.", "30")] = None,
     model_calls_per_day: Annotated[int | None, _limit("To hosted models.", "5000")] = None,
     model_tokens_per_day: Annotated[int | None, _limit("Of hosted models.", "20 million")] = None,
 ) -> None:

@@ -1,15 +1,25 @@
 """Making, listing, editing and stepping worlds."""
 
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
 import worldwright
 from api.cli import terminal
-from api.cli.options import Adapter, AsJson, Db, Engine, Model, PlannerModel, Steps, WorldArgument, finish, given
-
-if TYPE_CHECKING:
-    pass
+from api.cli.options import (
+    Adapter,
+    AsJson,
+    Author,
+    Db,
+    Engine,
+    Model,
+    PlannerModel,
+    Steps,
+    WorldArgument,
+    finish,
+    given,
+    signed,
+)
 
 app = typer.Typer()
 
@@ -57,13 +67,14 @@ def say(
     select: Annotated[list[str] | None, typer.Option(metavar="ID", help='What "this" means; may be repeated.')] = None,
     conversation: Annotated[str, typer.Option(help="Commands that share it can refer to each other.")] = "terminal",
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Preview, and change nothing.")] = False,
+    author: Author = None,
     as_json: AsJson = False,
     db: Db = None,
     model: Model = None,
     adapter: Adapter = None,
 ) -> None:
     """Edit a world, or ask about it, in plain language."""
-    settings = given(cursor=cursor and terminal.read_point(cursor), selection=select, author=terminal.user_name())
+    settings = given(cursor=cursor and terminal.read_point(cursor), selection=select, **signed(author))
     settings |= {"position": terminal.read_point(position), "heading": heading}
     settings |= {"conversation": conversation, "dry_run": dry_run}
     with worldwright.Studio(db, model=model, adapter=adapter) as studio:
@@ -91,21 +102,21 @@ def step(
 
 
 @app.command()
-def undo(world: WorldArgument, steps: Steps = 1, as_json: AsJson = False, db: Db = None) -> None:
+def undo(world: WorldArgument, steps: Steps = 1, author: Author = None, as_json: AsJson = False, db: Db = None) -> None:
     """Take back the last change."""
     with worldwright.Studio(db) as studio:
-        finish(studio.open(world).undo(steps, author=terminal.user_name()), as_json)
+        finish(studio.open(world).undo(steps, **signed(author)), as_json)
 
 
 @app.command()
-def redo(world: WorldArgument, steps: Steps = 1, as_json: AsJson = False, db: Db = None) -> None:
+def redo(world: WorldArgument, steps: Steps = 1, author: Author = None, as_json: AsJson = False, db: Db = None) -> None:
     """Take back the last undo."""
     with worldwright.Studio(db) as studio:
-        finish(studio.open(world).redo(steps, author=terminal.user_name()), as_json)
+        finish(studio.open(world).redo(steps, **signed(author)), as_json)
 
 
 @app.command()
-def accept(world: WorldArgument, preview: str, as_json: AsJson = False, db: Db = None) -> None:
+def accept(world: WorldArgument, preview: str, author: Author = None, as_json: AsJson = False, db: Db = None) -> None:
     """Commit what `say --dry-run` previewed."""
     with worldwright.Studio(db) as studio:
-        finish(studio.open(world).accept(preview), as_json)
+        finish(studio.open(world).accept(preview, **signed(author)), as_json)

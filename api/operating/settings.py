@@ -27,6 +27,7 @@ class Settings(BaseSettings, env_prefix=ENV_PREFIX, env_ignore_empty=True, froze
 
     db: str | None = Field(None, repr=False)
     model: str | None = None
+    model_timeout: float | None = Field(None, gt=0, le=3_600)
     adapter: Path | None = None
     planner_model: str | None = None
     kinds: Path | None = None
@@ -66,7 +67,7 @@ class Settings(BaseSettings, env_prefix=ENV_PREFIX, env_ignore_empty=True, froze
         return not is_loopback(self.host) or self.public_url is not None
 
     def for_studio(self) -> dict[str, Any]:
-        names = {"db", "model", "adapter", "planner_model", "cache_mb", "engine"}
+        names = {"db", "model", "model_timeout", "adapter", "planner_model", "cache_mb", "engine"}
         return self.model_dump(include=names | {"model_calls_per_day", "model_tokens_per_day"})
 
 

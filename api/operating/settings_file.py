@@ -50,8 +50,8 @@ def read_settings_file(file: Path) -> dict[str, str]:
             raise InputError(f"{file}: there is no setting {key[:60]!r}{hint}")
         if name in values:
             raise InputError(f"{file}: {name} is set twice")
-        if type(value) not in (str, int) or not str(value).isprintable():
-            raise InputError(f"{file}: {key} takes a whole number or a line of text; write a path in single quotes")
+        if type(value) not in (str, int, float) or not str(value).isprintable():
+            raise InputError(f"{file}: {key} takes a number or a line of text; write a path in single quotes")
         values[name] = str(value).strip()
         if name in _PATHS and values[name] and "://" not in values[name]:
             values[name] = str(file.absolute().parent / Path(values[name]).expanduser())

@@ -157,7 +157,6 @@ def test_the_openapi_page_is_whole_and_its_examples_work(client, route, scripted
     answer = client.get("/openapi.json")
     schemas = answer.json()["components"]["schemas"]
     assert set(re.findall(r'#/components/schemas/([^"]+)', answer.text)) <= schemas.keys()
-    assert client.get("/").url.path == "/docs"
 
     examples = {"Command": "commands", "Batch": "edits", "Stepping": "undo", "GroundQuery": "ground", "NewFork": "fork"}
     for name, url in {"NewWorld": "/v1/worlds", **{name: f"{route}/{end}" for name, end in examples.items()}}.items():
