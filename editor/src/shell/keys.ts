@@ -1,0 +1,78 @@
+/** The page's shortcuts. The view has the keys that move the camera. */
+import { focusCommand } from "../command/CommandBar";
+import { focusSearch } from "../map/Search";
+import { acceptPreview, closeLatest, options, preview, redo, undo } from "../state/conversation";
+import { duplicateSelection, removeSelection } from "../state/editing";
+import { openDialog, openPanel } from "../state/layout";
+import { inPlay, stopPlay } from "../state/playing";
+import { here, select, selectedIds, sketch } from "../state/pointing";
+import { toolName } from "../state/tools";
+import { cameraMode, view } from "../state/view";
+import { mayEdit, pastVersion, showVersion, worldId } from "../state/world";
+import { TOOLS } from "../tools/ToolRail";
+
+const CAMERA_LETTERS = /^[wasdqer ]$/i;
+const TYPING_PAUSE_MS = 700;
+
+/** The camera's letters that were just tapped, in case they turn out to begin a sentence: "add a t…". */
+let tapped = { letters: "", at: 0 };
+
+/** Takes back one layer: the newest thing that Esc could mean. */
+function stepBack(): void {
+  if (preview.value || options.value.length) closeLatest();
+  else if (inPlay.value) stopPlay();
+  else if (toolName.value !== "select") toolName.value = "select";
+  else if (sketch.value) sketch.value = null;
+  else if (selectedIds.value.length) select([]);
+  else if (cameraMode.value !== "orbit") view.setMode("orbit");
+  else if (pastVersion.value !== null) showVersion(null);
+  else if (openPanel.value) openPanel.value = null;
+  else here.value = null;
+}
+
+function withControl(key: string, shift: boolean): (() => unknown) | undefined {
+  if (!mayEdit.value) return undefined;
+  return { z: shift ? redo : undo, y: redo, d: duplicateSelection, enter: acceptPreview }[key.toLowerCase()];
+}
+
+function alone(key: string): (() => unknown) | undefined {
+  const tool = TOOLS[Number(key) - 1];
+  if (tool && (mayEdit.value || !tool.edits) && !inPlay.value) return () => (toolName.value = tool.name);
+  if (key === "Delete" || key === "Backspace") return removeSelection;
+  return { "/": () => focusCommand(), "?": () => (openDialog.value = "help") }[key];
+}
+
+/** Whoever points and then just types is writing a command. */
+function beginsCommand({ key, repeat, timeStamp }: KeyboardEvent): boolean {
+  const earlier = timeStamp - tapped.at < TYPING_PAUSE_MS && !repeat ? tapped.letters : "";
+  tapped = { letters: CAMERA_LETTERS.test(key) && !repeat ? earlier + key : "", at: timeStamp };
+  if (!/^\p{L}$/u.test(key) || CAMERA_LETTERS.test(key) || !mayEdit.value || inPlay.value) return false;
+  focusCommand(earlier.trimStart() + key);
+  return true;
+}
+
+function onKey(event: KeyboardEvent): void {
+  if (event.defaultPrevented || event.altKey || !worldId.value || openDialog.value) return;
+  const target = event.target as HTMLInputElement;
+  const isField = target.matches("select, textarea, input:not([type=checkbox], [type=range], [type=file])");
+  const isEmptyCommand = target.id === "command" && target.value === "";
+  let action: (() => unknown) | undefined;
+  if (event.key === "Escape") {
+    if (isField) view.focus();
+    if (!isField || isEmptyCommand) stepBack();
+  } else if (event.ctrlKey || event.metaKey) {
+    action = event.key === "k" ? focusSearch : undefined;
+    if (!isField || isEmptyCommand) action ??= withControl(event.key, event.shiftKey);
+  } else if (isEmptyCommand) {
+    action = event.key === "Delete" ? removeSelection : undefined;
+  } else if (!isField) {
+    action = alone(event.key);
+    if (!action && beginsCommand(event)) event.preventDefault();
+  }
+  if (action) event.preventDefault();
+  action?.();
+}
+
+export function listenForKeys(): void {
+  addEventListener("keydown", onKey);
+}

@@ -1,0 +1,40 @@
+/** Letting time pass, and taking an avatar. */
+import { effect, signal } from "@preact/signals";
+import { post } from "../api/http";
+import { notifyFailure } from "./notices";
+import { here, select } from "./pointing";
+import { toolName } from "./tools";
+import { running, view } from "./view";
+import { mayEdit, route, worldId } from "./world";
+
+export const inPlay = signal(false);
+let startedTheClock = false;
+
+export function run(on: boolean): Promise<unknown> {
+  return post(route(on ? "/play" : "/pause")).catch(notifyFailure);
+}
+
+export function startPlay(): void {
+  startedTheClock = !running.value;
+  inPlay.value = true;
+  toolName.value = "select";
+  select([]);
+  view.startPlay(here.value && view.isInView(here.value) ? here.value : [view.pose.x, view.pose.y]);
+  here.value = null;
+  view.focus();
+  run(true);
+}
+
+export function stopPlay(): void {
+  inPlay.value = false;
+  view.stopPlay();
+  if (startedTheClock && !view.live.colleagues.some(({ role }) => role === "player")) run(false);
+}
+
+effect(() => {
+  worldId.value;
+  inPlay.value = false;
+});
+effect(() => {
+  if (!mayEdit.value && inPlay.peek()) stopPlay();
+});
