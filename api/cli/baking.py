@@ -66,10 +66,9 @@ def area(
             replace=replace,
             progress=progress,
         )
-    kept = f" ({baked.pieces - baked.made:,} were there already)" if baked.made < baked.pieces else ""
-    print(
-        f"Baked {baked.pieces:,} piece{'s' * (baked.pieces > 1)} of version {baked.version} into {printable(out)}{kept}."
-    )
+    kept = f" ({baked.pieces - baked.made:,} there already)" if baked.made < baked.pieces else ""
+    pieces = "1 piece" if baked.pieces == 1 else f"{baked.pieces:,} pieces"
+    print(f"Baked {pieces} of version {baked.version} into {printable(out)}{kept}.")
 
 
 @bake.command()

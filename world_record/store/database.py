@@ -62,6 +62,7 @@ class Database:
             ):
                 raise
             cause = str(error.orig).strip().partition("\n")[0]
+            cause += "; is its disk full?" if cause == "disk I/O error" else ""
             raise StorageError(f"the database {self} cannot be used: {cause}") from error
         except PoolTimeoutError as error:
             raise self._too_busy() from error

@@ -44,8 +44,8 @@ class Entry(Cause, frozen=True):
 class Stacks(NamedTuple):
     """The entries that one author's undo and redo would revert next.
 
-    Every entry keeps the tops of its author's stacks as it left them. What lies under an entry is therefore the top that
-    their entry before it left, so each step costs the same at any depth, and a fork inherits the stacks without copying.
+    Every entry keeps the tops of its author's stacks as it left them. What lies under it is the top that their entry
+    before it left, so each step costs the same at any depth, and a fork inherits the stacks without copying them.
     """
 
     next_undo: int | None = None

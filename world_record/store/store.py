@@ -152,7 +152,7 @@ class Store:
         return True
 
     def pass_time(self, world_id: str, passage: Passage, claim: Claim, ticket: Ticket | None = None) -> WorldRow:
-        """Stores ticks, all or nothing. Raises StaleError if another process has stored any since, or keeps the tick."""
+        """Stores ticks, all or nothing. Raises StaleError if another process has stored any since, or owns the tick."""
         with self.database.writing() as connection:
             present = worlds.read_world(connection, world_id, lock=True)
             if (present.tick, present.tenure.passages) != (passage.first, claim.passages):

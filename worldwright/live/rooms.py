@@ -21,9 +21,6 @@ class Rooms:
         self._lookout: Lookout | None = None
         self._lock = threading.Lock()
 
-    def is_playing(self, world_id: str) -> bool:
-        return self._services.store.world(world_id).playing
-
     def is_open(self, world_id: str) -> bool:
         return world_id in self._rooms
 

@@ -52,7 +52,7 @@ class Guest(NamedTuple):
 
 
 class Seating:
-    """The simulation's Host. That calls in while it holds its own lock, so this one is never held around a call to it."""
+    """The simulation's Host. That calls in under its own lock, so this one is never held around a call to it."""
 
     def __init__(self, services: "Services", world_id: str, living: Living) -> None:
         self.scenery, self.census = Scenery(services, world_id), Census()
