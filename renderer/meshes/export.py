@@ -19,6 +19,7 @@ from renderer.meshes.land.standing import identity, node_name, plant_nodes
 from world_record.features import WorldObject
 from world_record.geometry import TILE_M, Box, Cell, cell_of
 
+Keep = Callable[[WorldObject], bool]
 Progress = Callable[[int, int], None]
 
 
@@ -30,8 +31,12 @@ def write_glb(
     creatures: Sequence[WorldObject] = (),
     about: Mapping[str, Any] | None = None,
     progress: Progress | None = None,
+    keep: Keep | None = None,
 ) -> None:
-    """One node for each object that touches the box. `progress` is told the tiles done and their number."""
+    """One node for each object that touches the box. `progress` is told the tiles done and their number.
+
+    `keep` picks among what is drawn whole, for a caller that shares objects out between several boxes.
+    """
     reach = box.grown(MARGIN_M)
     (west, south), (east, north) = cell_of(reach[:2]), cell_of(reach[2:])
     residents: defaultdict[Cell, list[WorldObject]] = defaultdict(list)
@@ -39,7 +44,7 @@ def write_glb(
         x, y = cell_of(creature.at)
         residents[min(max(x, west), east), min(max(y, south), north)].append(creature)
     with GlbWriter("material", TILE_M) as writer:
-        export = _Export(writer, box)
+        export = _Export(writer, box, keep)
         for done, tile in enumerate(reach.cells(), start=1):
             export.add(Patch.of(sources, tile), residents.pop(tile, []))
             if progress:
@@ -49,8 +54,8 @@ def write_glb(
 
 
 class _Export:
-    def __init__(self, writer: GlbWriter, box: Box) -> None:
-        self._writer, self._box = writer, box
+    def __init__(self, writer: GlbWriter, box: Box, keep: Keep | None) -> None:
+        self._writer, self._box, self._keep = writer, box, keep
         self._spread: dict[str, tuple[Node, list[Json]]] = {}
         """Each line and area, with the primitives of its stretches so far."""
         self._strays: set[str] = set()
@@ -68,7 +73,8 @@ class _Export:
         nodes = [*whole_nodes(patch, whole), *(plant_nodes(patch, plants) if plants else ())]
         for item, node in zip([*whole, *(plant.as_object() for plant in plants)], nodes, strict=True):
             x, y, z = node.at
-            self._writer.add(replace(node, at=(x + east, y + north, z), extras=_properties(item)))
+            if self._keep is None or self._keep(item):
+                self._writer.add(replace(node, at=(x + east, y + north, z), extras=_properties(item)))
 
     def add_lines_and_areas(self) -> None:
         """One that has no geometry of its own, such as a village, is an empty node at its place."""

@@ -51,18 +51,20 @@ class Faces:
     def moved(self, offset: Vector) -> "Faces":
         return replace(self, corners=self.corners + offset)
 
-    def normals(self) -> Floats:
-        """As long as twice each face's area."""
-        return np.cross(self.corners[:, 1] - self.corners[:, 0], self.corners[:, 2] - self.corners[:, 0])
-
     def without_slivers(self) -> "Faces":
-        return self.where(np.linalg.norm(self.normals(), axis=1) > 2 * LEAST_AREA_M2)
+        return self.where(np.linalg.norm(normals_of(self.corners), axis=1) > 2 * LEAST_AREA_M2)
 
     def cropped(self, box: Box) -> "Faces":
         rows = np.concatenate([self.corners, self.colors], axis=2)
         for axis, edge, side in ((0, box.x0, 1), (1, box.y0, 1), (0, box.x1, -1), (1, box.y1, -1)):
             rows = clipped(rows, side * (rows[..., axis] - edge))
         return Faces(rows[..., :3], np.rint(rows[..., 3:]).astype(np.uint8), self.picture)
+
+
+def normals_of(corners: Floats) -> Floats:
+    """As long as twice each triangle's area."""
+    (ax, ay, az), (bx, by, bz) = (corners[:, 1] - corners[:, 0]).T, (corners[:, 2] - corners[:, 0]).T
+    return np.column_stack([ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx])
 
 
 def clipped(triangles: Floats, values: Floats) -> Floats:

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from planner.noise import Floats
-from renderer.meshes.faces import Bytes, Faces, Finish, Model, Node, Vector
+from renderer.meshes.faces import Bytes, Faces, Finish, Model, Node, Vector, normals_of
 from renderer.meshes.packed import Colors
 from world_record.errors import LimitError
 
@@ -142,7 +142,7 @@ class GlbWriter:
         ]
 
     def _shape(self, faces: Faces) -> Json:
-        normals = faces.normals()
+        normals = normals_of(faces.corners)
         normals = np.repeat(normals / np.linalg.norm(normals, axis=1, keepdims=True), 3, axis=0)
         return {"POSITION": self._positions(faces.corners), "NORMAL": self._accessor(_turned_y_up(normals))}
 

@@ -1,9 +1,9 @@
 """The land of one world at one version: tiles, ground, objects, routes and maps, all made on demand."""
 
 import math
-from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import TYPE_CHECKING
 
 from compiler import contents
 from compiler.ground import read_ground
@@ -124,21 +124,6 @@ class Land:
         return self._caches.remembered(
             ("mesh", patch.scene.key, colors), lambda: PackedMesh.of(block_glb(patch, colors))
         )
-
-    def write_glb(
-        self,
-        out: BinaryIO,
-        box: Box,
-        *,
-        creatures: Sequence[WorldObject] = (),
-        about: Mapping[str, Any] | None = None,
-        progress: Callable[[int, int], None] | None = None,
-    ) -> None:
-        """One glTF scene of all that touches the box. `progress` is told the tiles done and their number."""
-        from renderer.meshes.export import write_glb
-
-        self._allow(_regions_in(box), "the box covers")
-        write_glb(self.sources, out, box, creatures=creatures, about=about, progress=progress)
 
     def _contents(self, box: Box, kinds: Collection[str] | None) -> contents.Contents:
         self._allow(_regions_in(box), "the box covers")

@@ -7,17 +7,18 @@ import numpy as np
 import shapely
 
 from compiler.bars import Bars
-from compiler.fields import Patchwork, Plot
+from compiler.fields import SINGLE_PLOT_M, Patchwork, Plot
 from compiler.outlines import oblongs
 from compiler.points import Indexes
 from compiler.surface import NO_AREA, Cover
+from compiler.traits import radius_of
 from planner.climate import BIOME_CODES
 from planner.noise import Mask
 from renderer.meshes.colors import mixed
 from renderer.meshes.faces import Faces
 from renderer.meshes.land.patch import COARSEST_PLANNED, MARGIN, Patch
 from renderer.meshes.land.terrain import Terrain
-from renderer.palette import Color, rgb
+from renderer.palette import Color, lit, rgb
 from world_record.features import WorldObject
 
 
@@ -29,11 +30,12 @@ class Crop(NamedTuple):
 
 
 CROPS = {
-    "wheat": Crop("#e6c45a", 0.7, 0.86), "barley": Crop("#dccb7c", 0.6, 0.86), "oats": Crop("#b9c45e", 0.55, 0.8),
-    "fallow": Crop("#a47e54", 0.25, 0.7), "cabbages": Crop("#6fae58", 0.45, 0.55), "flax": Crop("#9aa5d2", 0.5, 0.66),
+    "wheat": Crop("#e6c45a", 0.7, 0.8), "barley": Crop("#dccb7c", 0.6, 0.8), "oats": Crop("#b9c45e", 0.55, 0.8),
+    "fallow": Crop("#a47e54", 0.25, 0.7), "cabbages": Crop("#6fae58", 0.45, 0.55), "flax": Crop("#a3b2c6", 0.5, 0.66),
     "hay": Crop("#c3c566", 0.35, 0.8), "corn": Crop("#d8b446", 1.2, 0.7), "vines": Crop("#5f9648", 1.2, 0.45),
     "pasture": Crop("#a0c866", 0, 1),
 }  # fmt: skip
+ROTATION = ("wheat", "barley", "oats", "fallow", "cabbages", "wheat", "hay", "corn", "vines")
 SOIL = rgb("#8d6a45")
 ROW_M, PIECE_M, VERGE_M = 2.0, 10, 1.5
 
@@ -76,8 +78,12 @@ def _outline(patch: Patch, cells: Mask) -> Any:
 
 def _plot(terrain: Terrain, plot: Plot, field: WorldObject | None, taken: Any) -> tuple[Faces, Faces]:
     patch, given = terrain.patch, field.attributes if field else {}
-    crop = CROPS.get(str(given.get("crop")).casefold()) or list(CROPS.values())[int(plot.lot * (len(CROPS) - 1))]
-    color, centre = rgb(given.get("color") or crop.color), np.array([plot.centre]) - patch.origin
+    crop = CROPS[ROTATION[int(plot.lot * len(ROTATION))]]
+    # A large planned field grows its own crop on only some of its plots.
+    if not (field and field.origin and radius_of(field) > SINGLE_PLOT_M) or plot.lot * 97 % 1 < 0.45:
+        crop = CROPS.get(str(given.get("crop")).casefold(), crop)
+    color = rgb(given["color"]) if given.get("color") else lit(rgb(crop.color), (0.93, 1)[int(plot.lot * 31 % 2)])
+    centre = np.array([plot.centre]) - patch.origin
     shape = oblongs(centre, np.array([plot.heading]), plot.width_m, plot.length_m)[0].difference(taken)
     shape = shapely.multipolygons([part for part in shapely.get_parts(shape) if part.area > 8])
     if not (patch.is_near and crop.height_m):
@@ -105,4 +111,4 @@ def _rows(patch: Patch, bars: Bars, crop: Crop, color: Color) -> Faces:
     corners = points[:, [[0, 1, 4], [0, 4, 3], [2, 5, 4], [2, 4, 1], [0, 2, 1], [3, 4, 5]]]
     is_an_end = np.column_stack([np.isin(pieces[:, x].round(6), bars.table[:, x].round(6)) for x in (0, 4)])
     kept = np.column_stack([np.ones((len(pieces), 4), bool), is_an_end])
-    return Faces.colored(corners[kept], color)
+    return Faces.colored(corners[kept], np.where(np.nonzero(kept)[1][:, None] < 2, color, lit(color, 0.88)))

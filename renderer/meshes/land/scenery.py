@@ -10,7 +10,7 @@ from compiler.plants import STEEPEST
 from compiler.surface import Cover
 from planner.climate import BIOMES
 from planner.noise import Floats, Mask, noise, white
-from renderer.meshes.colors import LEAF
+from renderer.meshes.colors import BARK, LEAF
 from renderer.meshes.faces import Faces
 from renderer.meshes.land.patch import Patch
 from renderer.meshes.land.standing import variant_of
@@ -93,12 +93,15 @@ def _on_the_ground(patch: Patch, places: Floats) -> Floats:
 def _crowns(patch: Patch, places: Floats, sizes_m: Floats, colors: ArrayLike, is_conifer: Mask) -> Faces:
     feet, turns = _on_the_ground(patch, places), places @ (1.7, 2.9)
     parts = []
-    for chosen, shape in ((is_conifer, _SPIRE), (~is_conifer, _CROWN if patch.level == 1 else _MOUND)):
+    leaves = np.reshape(colors, (-1, 3))
+    shapes = [(is_conifer, _SPIRE, leaves), (~is_conifer, _CROWN if patch.level == 1 else _MOUND, leaves)]
+    shapes += [(~is_conifer, _TRUNK, np.broadcast_to(BARK, leaves.shape))] if patch.level == 1 else []
+    for chosen, shape, tints in shapes:
         angles = turns[chosen, None, None] + shape[..., 0]
         width_m, height_m = sizes_m[chosen].T[..., None, None]
         radii_m = shape[..., 1] * width_m
         corners = np.stack([radii_m * np.cos(angles), radii_m * np.sin(angles), shape[..., 2] * height_m], axis=-1)
-        shades = np.repeat(np.reshape(colors, (-1, 3))[chosen], len(shape), axis=0)
+        shades = np.repeat(tints[chosen], len(shape), axis=0)
         parts.append(Faces.colored((corners + feet[chosen, None, None]).reshape(-1, 3, 3), shades))
     return Faces.joined(parts)
 
@@ -117,5 +120,6 @@ def _solid(sides: int, *rings: tuple[float, float]) -> Floats:
 
 
 _SPIRE = _solid(4, (0.6, 0.06), (0, 1))
-_CROWN = _solid(4, (0, 0.1), (0.56, 0.48), (0.4, 0.86), (0, 1))
-_MOUND = _solid(3, (0.66, 0.05), (0.42, 0.8), (0, 1))
+_CROWN = _solid(4, (0, 0.26), (0.6, 0.48), (0.46, 0.86), (0, 1))
+_TRUNK = _solid(3, (0.08, -0.05), (0, 0.8))
+_MOUND = _solid(4, (0.3, 0), (0.68, 0.6), (0, 1))

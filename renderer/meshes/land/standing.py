@@ -53,6 +53,7 @@ def placed_nodes(patch: Patch, items: Sequence[WorldObject]) -> list[Node]:
     for item, (x, y), floor_m, low_m in rows:
         variant, elevation_m = variant_of(item.id), number(item, "elevation", 0, 0, math.inf)
         footing_m = 0 if elevation_m else round(min(max(floor_m - low_m, 0) + FOOTING_M, DEEPEST_FOOTING_M), 1)
+        variant = variant_of(item.parent) if item.parent and item.kind == "tower" else variant  # a wall's are alike
         model, scale = model_of(item, variant, footing_m, fine=patch.is_near)
         heading = number(item, "heading", _turn(variant) if KINDS[item.kind].look.shape in GROWN_SHAPES else 0, 0, 360)
         nodes.append(Node(node_name(item), model, identity(item), (x, y, floor_m + elevation_m), heading, scale))

@@ -11,11 +11,11 @@ from compiler.surface import Cover
 from compiler.waters import Lake, Water
 from planner.chance import derive
 from planner.noise import Floats, ramp, white
-from renderer.meshes.faces import Bytes, Faces, clipped
+from renderer.meshes.faces import Bytes, Faces, clipped, normals_of
 from renderer.meshes.land.draping import draped
 from renderer.meshes.land.facets import facets
 from renderer.meshes.land.patch import Patch
-from renderer.meshes.land.tints import ground_colors, water_colors, water_dyes
+from renderer.meshes.land.tints import crags, ground_colors, water_colors, water_dyes
 from renderer.palette import Color, rgb
 
 OPEN_M, BUILT_M = 0.14, 0.06
@@ -24,7 +24,7 @@ FAR_SHARE = 0.09
 """The same for a far one, as a share of the grid's pitch."""
 SHADES = 16
 """How far it may miss the ground's colour, of 255."""
-FACET_LIGHT = 0.035
+FACET_LIGHT, CRAG_LIGHT = 0.045, 0.18
 LIFT_M = 0.05
 FOAM_M, FOAM = 0.45, (240, 250, 248, 170)
 BROOK_SHARE = 0.14
@@ -57,13 +57,18 @@ class Terrain:
         return cls(patch, corners[triangles], colors)
 
     def ground(self, *, skirt: bool) -> Faces:
-        """Each facet leans to one colour, and is a little lighter or darker than the next."""
+        """Each facet leans to one colour, and is a little lighter or darker than the next. A steep one is rock."""
         patch, corners = self.patch, self.triangles[..., :3]
         middles = corners.mean(axis=1)
         colors = 0.45 * patch.nearest(self.colors, corners) + 0.55 * patch.nearest(self.colors, middles)[:, None]
-        colors *= 1 + FACET_LIGHT * (white(0, *(3 * middles[:, :2]).astype(np.int64).T)[:, None, None] - 0.5)
-        rgba = np.concatenate([colors, np.full((len(colors), 3, 1), 255)], axis=2)
-        faces = Faces(corners, _bytes(rgba), _bytes(patch.inner(self.colors)))
+        rock, normals = crags(patch), normals_of(corners)
+        under = patch.nearest(rock, middles)
+        is_bare = np.hypot(normals[:, 0], normals[:, 1]) > under[:, 3] * normals[:, 2]
+        colors[is_bare] = under[is_bare, None, :3]
+        light = np.where(is_bare, CRAG_LIGHT, FACET_LIGHT) * (white(0, *(3 * middles[:, :2]).astype(np.int64).T) - 0.5)
+        rgba = np.concatenate([colors * (1 + light[:, None, None]), np.full((len(colors), 3, 1), 255)], axis=2)
+        picture = np.where((patch.steepness > rock[..., 3])[..., None], rock[..., :3], self.colors)
+        faces = Faces(corners, _bytes(rgba), _bytes(patch.inner(picture)))
         return Faces.joined([faces, self._skirt(faces)]) if skirt else faces
 
     def water(self) -> Faces:
@@ -83,7 +88,7 @@ class Terrain:
         """A pale line where the water meets the land."""
         depths_m = self.triangles[..., DEPTH]
         shore = self.triangles[(depths_m.max(axis=1) > 0) & (depths_m.min(axis=1) <= 0) & self.patch.is_near]
-        normals = np.cross(*(shore[:, corner, [0, 1, DEPTH]] - shore[:, 0, [0, 1, DEPTH]] for corner in (1, 2)))
+        normals = normals_of(shore[..., [0, 1, DEPTH]])
         shelving = np.hypot(normals[:, 0], normals[:, 1]) / np.maximum(normals[:, 2], 1e-9)
         strip = clipped(shore, FOAM_M * shelving[:, None] - shore[..., DEPTH])
         strip = clipped(strip, strip[..., DEPTH])

@@ -16,16 +16,17 @@ from world_record.reach import LANDFORM_KINDS
 from world_record.team_kinds import BUILT_IN
 
 SOILS: dict[Biome, str] = {
-    "grassland": "#8dba5c", "forest": "#78a852", "desert": "#e6c88a", "swamp": "#6c9058", "snow": "#f2f6fa",
-    "beach": "#ecdca6", "rock": "#a39d92", "farmland": "#93ba5c", "savanna": "#c5ba62", "taiga": "#769f66",
+    "grassland": "#8dba5c", "forest": "#78a852", "desert": "#e6c88a", "swamp": "#6c9058", "snow": "#e9f0f7",
+    "beach": "#ecdca6", "rock": "#a3a29c", "farmland": "#93ba5c", "savanna": "#c5ba62", "taiga": "#769f66",
     "tundra": "#a5ae84", "jungle": "#5aa24a",
 }  # fmt: skip
 CANOPIES: dict[Biome, str] = {"taiga": "#386e52", "snow": "#4f7a68", "jungle": "#3f8a42", "savanna": "#8aa044"}
 GROUND = table(*(SOILS[biome] for biome in BIOMES))
 CANOPY = table(*(CANOPIES.get(biome, "#558c44") for biome in BIOMES))
-CLIFF, SANDSTONE, EARTH, YARD, SAND, BED = table("#94897c", "#c79c6a", "#8f6c48", "#b3ac74", "#dccc98", "#8aa892")
+CLIFF, SANDSTONE, EARTH, YARD, SAND, BED = table("#8b8a8c", "#c79c6a", "#8f6c48", "#b3ac74", "#dccc98", "#8aa892")
 PARCHED, STUBBLE = np.array([42, 12, 6]), table("#c2bd68")[0]
 LUSHNESS = np.array([{"snow": 0, "desert": 0.15, "beach": 0.15, "rock": 0.3}.get(biome, 1) for biome in BIOMES])
+BARE_FROM = np.array([{"snow": 0.52, "rock": 0.42, "tundra": 0.6}.get(biome, 0.85) for biome in BIOMES])
 DEPTHS_M = (0, 0.8, 2.5, 8, 30)
 WATERS = np.array(
     [(126, 208, 204, 140), (84, 184, 200, 200), (62, 156, 196, 235), (48, 128, 184, 255), (38, 102, 164, 255)]
@@ -34,7 +35,7 @@ GRAIN_SEED = 7
 
 
 def ground_colors(patch: Patch) -> Floats:
-    """A grid of sRGB."""
+    """A grid of sRGB, without the crags."""
     ground, pitch_m = patch.ground, patch.pitch_m
     xs, ys, depths_m = ground.points.xs, ground.points.ys, patch.depths_m.ravel()
     colors = GROUND[ground.biome].astype(float)
@@ -47,9 +48,6 @@ def ground_colors(patch: Patch) -> Floats:
         inside = Blob.of(area).near(ground.points)
         colors[inside.points] += (color_of(area) - colors[inside.points]) * ramp(inside.outward, 1, 0.85)[:, None]
     _mix(colors, YARD, 0.55 * (ground.cover == Cover.FLOOR) * (ground.biome != BIOME_CODES["snow"]) * patch.is_near)
-    bare = ramp(patch.steepness.ravel() + 0.25 * noise(GRAIN_SEED, xs, ys, 30), 0.68, 1.1) * (ground.shore_m > 1)
-    is_sandy = np.isin(ground.biome, [BIOME_CODES["desert"], BIOME_CODES["savanna"]])
-    _mix(colors, np.where(is_sandy[:, None], SANDSTONE, CLIFF), bare)
     _mix(colors, EARTH, 1.0 * (ground.cover == Cover.EARTH))
     if patch.is_near:
         _mix(colors, SAND, 0.8 * ramp(ground.shore_m, 2.2, 0.3) * (ground.biome != BIOME_CODES["snow"]))
@@ -57,6 +55,18 @@ def ground_colors(patch: Patch) -> Floats:
     _mix(colors, BED, ramp(depths_m, 0.2, 4))
     blur = 1.1 if pitch_m == 1 else 0.5
     return np.asarray(ndimage.gaussian_filter(patch.grid(colors), (blur, blur, 0), radius=2)).clip(0, 255)
+
+
+def crags(patch: Patch) -> Floats:
+    """A grid of the colour of bare rock, in strata, and as a fourth channel the steepness from which it shows."""
+    ground = patch.ground
+    drift = noise(GRAIN_SEED, ground.points.xs, ground.points.ys, max(30, 4 * patch.pitch_m), 2)
+    is_sandy = np.isin(ground.biome, [BIOME_CODES["desert"], BIOME_CODES["savanna"]])
+    strata = 1 + 0.07 * np.sin(ground.height_m / (2 + patch.pitch_m) + 3 * drift)
+    from_slope = (BARE_FROM[ground.biome] + 0.3 * drift) * (1 - 0.06 * patch.level)
+    is_soft = (ground.shore_m < 2) | (ground.cover != Cover.NATURAL)
+    colors = np.where(is_sandy[:, None], SANDSTONE, CLIFF) * strata[:, None]
+    return patch.grid(np.column_stack([colors, np.where(is_soft, np.inf, from_slope)]))
 
 
 def water_colors(depths_m: Floats) -> Floats:

@@ -43,7 +43,10 @@ USUAL_BUILD = Build(0.36, 0.76, 0.28, 0.8, 0.6, 0.45, (0.3, -0.1, 0.09), 0.24)
 
 
 def beast(b: Builder, d: Design) -> None:
-    build, coat = BUILDS.get(d.kind, USUAL_BUILD), d.main(lit(d.usual, COATS[d.variant % 4]))
+    build, coat = (
+        BUILDS.get(d.kind, USUAL_BUILD),
+        d.main(lit(d.usual, COATS[d.variant % 4] * (1.5 if d.kind == "bear" else 1))),
+    )
     belly, back, size = build.belly * d.height, build.back * d.height, build.head * d.height
     front, rear, middle = 0.26 * d.length, -0.42 * d.length, (belly + back) / 2
     body = b.part("body", (0, 0, middle))
@@ -109,9 +112,9 @@ def _marks(d: Design, body: Builder, head: Builder, withers: Vector, skull: Vect
         head.beam((0, withers[1] - 0.2, withers[2] + 0.2), (0, skull[1] - 0.17, skull[2] + 0.12), 0.12, DARK)
     elif d.kind == "cow":
         for index, (x, y, z) in enumerate(
-            ((0.27, -0.2, 0.66), (-0.27, 0, 0.62), (0.25, 0.08, 0.52), (-0.1, -0.22, 0.74))
+            ((0.33, -0.2, 0.64), (-0.33, -0.05, 0.62), (0.32, 0.06, 0.56), (-0.1, -0.22, 0.78))
         ):
-            radii = (0.2 * d.width, 0.11 * d.length, 0.13 * d.height)
+            radii = (0.15 * d.width, 0.13 * d.length, 0.14 * d.height)
             body.lump((x * d.width, y * d.length, z * d.height), radii, WHITE, index, 0)
         body.box((0, -0.18 * d.length, 0.25 * d.height), (0.26, 0.3, 0.16), PINK, floor=True)
     elif d.kind == "wolf":

@@ -30,7 +30,7 @@ TILES = palette("#c2593b", "#b44c36", "#cf7043", "#a8523c")
 SLATES = palette("#5f6f86", "#6b7787", "#566a7c", "#b45a40")
 PAINTS = palette("#3f7a6a", "#3e6a9c", "#a8423a", "#7a5236", "#5d8447")
 BLOSSOMS = palette("#e2544b", "#f2c744", "#e58fb8")
-WALLS = {"stone": palette("#bdb6a6", "#c9c0aa", "#aeaba2"), "brick": palette("#b8674a", "#ad5c45", "#c27a58")}
+WALLS = {"stone": palette("#bdb6a6", "#c9c0aa", "#aeaba2"), "brick": palette("#c98a66", "#b87358", "#d29c74")}
 MASONRY = frozenset({"stone", "brick", "granite", "sandstone", "cobblestone", "marble"})
 STOREY_M = 2.6
 
@@ -63,7 +63,7 @@ def _style(d: Design) -> Style:
             return Style("boarded", d.color or lit(WOOD, 1.2), roof_for(d, tiles), paint, False)
         return Style("timbered", d.color or plaster, roof_for(d, tiles), paint, False)
     wall = d.color or (d.pick(WALLS[material], "wall") if material in WALLS else d.main())
-    roof = roof_for(d, d.pick(SLATES, "roof") if material == "stone" or d.chance(0.4, "slated") else tiles)
+    roof = roof_for(d, d.pick(SLATES, "roof") if material == "stone" or d.chance(0.6, "slated") else tiles)
     return Style("masonry" if material in MASONRY else "plain", wall, roof, paint, False)
 
 
@@ -73,6 +73,7 @@ def dwelling(b: Builder, d: Design) -> None:
     across, along = (d.length, d.width) if sideways else (d.width, d.length)
     ridge = d.height - 0.25
     eaves = max(ridge - across * d.between(0.4, 0.5, "pitch"), min(2.9, 0.62 * ridge))
+    eaves = max(eaves, 0.62 * ridge) if d.kind == "tavern" else eaves
     storeys = max(1, int(eaves / STOREY_M + 0.25))
     j.plinth(b, d.width, d.length, d.footing)
     b.box((0, 0, 0), (d.width, d.length, eaves), style.wall)

@@ -130,8 +130,8 @@ def castle(b: Builder, d: Design) -> None:
 
 def church(b: Builder, d: Design) -> None:
     wall, roof = d.main(lit(PALE_STONE, d.pick((0.92, 1), "wall"))), roof_for(d, d.pick((d.usual, SLATE), "roof"))
-    side = min(0.5 * d.width, 0.3 * d.length)
-    width, nave, ridge, belfry = d.width - 1, d.length - side + 0.6, 0.56 * d.height, 0.64 * d.height
+    side = min(0.42 * d.width, 0.3 * d.length)
+    width, nave, ridge, belfry = d.width - 1, d.length - side + 0.6, 0.54 * d.height, 0.6 * d.height
     eaves, glass = max(ridge - 0.45 * width, 0.55 * ridge), d.pick(STAINED, "glass")
     with b.at((0, (nave - d.length) / 2, 0)):
         j.plinth(b, width, nave, d.footing)

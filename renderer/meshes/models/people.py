@@ -9,6 +9,7 @@ SKINS = palette("#f0c49c", "#dba678", "#a9744e", "#7a5038")
 HAIRS = palette("#4a3020", "#c99a4a", "#2a2422", "#a5502c", "#c9c6c0")
 TUNICS = palette("#3f6fb5", "#4f8f6a", "#b5683f", "#5b86c4")
 TROUSERS = palette("#5a4634", "#48505e", "#6e5a40")
+HATTED = ("farmer", "merchant")
 HIP, SHOULDER, NECK = 0.68, 1.2, 1.27
 
 
@@ -39,7 +40,7 @@ def person(b: Builder, d: Design) -> None:
         _guard(b, body, head, tunic)
     else:
         hair = d.pick(HAIRS, "hair")
-        head.box((0, -0.005, NECK + 0.27), (0.37, 0.36, 0.14), hair, 0.85)
+        head.box((0, -0.005, NECK + 0.27), (0.37, 0.36, 0.06 if d.kind in HATTED else 0.14), hair, 0.85)
         head.box((0, -0.1, NECK + (-0.1 if is_robed else 0.08)), (0.36, 0.17, 0.4 if is_robed else 0.2), hair)
         _trade(b, d, body, head, tunic)
 
@@ -57,7 +58,7 @@ def _goblin(b: Builder, head: Builder, skin: Color) -> None:
 
 
 def _guard(b: Builder, body: Builder, head: Builder, tunic: Color) -> None:
-    head.lathe((0, 0, NECK + 0.25), [(0.29, 0), (0.23, 0.04), (0.2, 0.13), (0, 0.22)], STEEL)
+    head.lathe((0, 0, NECK + 0.25), [(0.31, 0), (0.27, 0.04), (0.24, 0.13), (0, 0.24)], STEEL)
     head.box((0, -0.09, NECK + 0.02), (0.36, 0.18, 0.25), STEEL)
     body.box((0, 0, 1.13), (0.66, 0.3, 0.14), STEEL, 0.75, floor=True)
     spear, shield = _hand(b, "right"), _hand(b, "left")
@@ -69,12 +70,12 @@ def _guard(b: Builder, body: Builder, head: Builder, tunic: Color) -> None:
 
 def _trade(b: Builder, d: Design, body: Builder, head: Builder, tunic: Color) -> None:
     if d.kind == "farmer":
-        head.lathe((0, 0, NECK + 0.3), [(0, 0), (0.4, 0), (0.21, 0.07), (0.16, 0.18)], THATCH)
+        head.lathe((0, 0, NECK + 0.3), [(0, 0), (0.4, 0), (0.25, 0.06), (0.18, 0.19)], THATCH)
         hoe = _hand(b, "right")
         hoe.beam((0.33, 0.08, 0.1), (0.33, 0.08, 1.5), 0.04, WOOD)
         hoe.box((0.33, 0.18, 1.46), (0.14, 0.24, 0.04), IRON, floor=True)
     elif d.kind == "merchant":
-        head.lathe((0, 0, NECK + 0.32), [(0.2, 0), (0.3, 0.08), (0.14, 0.17)], lit(tunic, 0.75))
+        head.lathe((0, 0, NECK + 0.32), [(0.25, -0.02), (0.32, 0.08), (0.14, 0.17)], lit(tunic, 0.75))
         head.beam((0.18, 0, NECK + 0.4), (0.3, -0.14, NECK + 0.6), 0.07, WHITE, 0.2)
         body.box((0, -0.28, 0.75), (0.42, 0.3, 0.5), WOOD, 0.85, floor=True)
         body.lump((0.17, 0.17, 0.72), (0.07, 0.07, 0.08), GOLD)

@@ -37,19 +37,19 @@ def _trunk(b: Builder, top: float, thick: float, bark: Color, lean: float = 0) -
 
 
 def _broadleaf(b: Builder, d: Design, leaves: Color, bark: Color) -> None:
-    _trunk(b, 0.5, 0.1, bark, d.between(-0.03, 0.03, "lean"))
-    b.lump((0, 0, 0.69), (0.38, 0.38, 0.31), leaves, d.seed)
-    for index, (x, y, _) in enumerate(around(2, 0.24)):
-        size = d.between(0.23, 0.28, index)
-        b.lump((x + 0.06, y, 0.47 + 0.08 * index), (size, size, 0.72 * size), lit(leaves, 0.92), d.seed + index + 1)
-    for x, y, heading in around(7, 0.41) if d.species == "apple" else ():
-        b.box((x, y, d.between(0.55, 0.74, heading)), (0.055, 0.055, 0.045), RED)
+    _trunk(b, 0.6, 0.1, bark, d.between(-0.03, 0.03, "lean"))
+    b.lump((0, 0, 0.74), (0.42, 0.42, 0.26), leaves, d.seed)
+    for index, (x, y, _) in enumerate(around(2, 0.25)):
+        size = d.between(0.3, 0.34, index)
+        b.lump((x + 0.06, y, 0.47 + 0.08 * index), (size, size, 0.56 * size), lit(leaves, 0.92), d.seed + index + 1)
+    for x, y, heading in around(7, 0.4) if d.species == "apple" else ():
+        b.box((x, y, d.between(0.66, 0.76, heading)), (0.055, 0.055, 0.045), RED)
 
 
 def _slender(b: Builder, d: Design, leaves: Color, bark: Color) -> None:
     _trunk(b, 0.6, 0.085, bark, d.between(-0.05, 0.05, "lean"))
-    b.lump((0.03, 0, 0.71), (0.37, 0.37, 0.29), leaves, d.seed)
-    b.lump((-0.16, 0.08, 0.5), (0.32, 0.32, 0.16), lit(leaves, 0.92), d.seed + 1)
+    b.lump((0.08, 0, 0.78), (0.4, 0.4, 0.22), leaves, d.seed)
+    b.lump((-0.06, 0.04, 0.54), (0.52, 0.52, 0.21), lit(leaves, 0.92), d.seed + 1)
 
 
 def _column(b: Builder, d: Design, leaves: Color, bark: Color) -> None:
@@ -90,8 +90,8 @@ def _palm(b: Builder, d: Design, leaves: Color, bark: Color) -> None:
     for index, (_, _, heading) in enumerate(around(7, 0, d.between(0, 50, "turn"))):
         lift, shade = 0.1 - 0.06 * (index % 2), lit(leaves, 1 - 0.08 * (index % 2))
         with b.at(spine[-1], heading):
-            b.sheet([(0, 0, 0), (0.1, 0.27, lift), (-0.1, 0.27, lift)], shade)
-            b.sheet([(0.1, 0.27, lift), (0, 0.58, lift - 0.14), (-0.1, 0.27, lift)], shade)
+            b.sheet([(0, 0, 0), (0.13, 0.3, lift), (-0.13, 0.3, lift)], shade)
+            b.sheet([(0.13, 0.3, lift), (0, 0.66, lift - 0.13), (-0.13, 0.3, lift)], shade)
 
 
 def _cactus(b: Builder, d: Design, leaves: Color, _: Color) -> None:
@@ -103,7 +103,7 @@ def _cactus(b: Builder, d: Design, leaves: Color, _: Color) -> None:
 
 
 _HABITS: dict[str, Callable[[Builder, Design, Color, Color], None]] = {
-    "birch": _slender, "aspen": _slender, "ash": _slender, "beech": _slender, "poplar": _column, "cypress": _column,
+    "birch": _slender, "aspen": _slender, "ash": _slender, "poplar": _column, "cypress": _column,
     "willow": _willow, "acacia": _acacia, "palm": _palm, "cactus": _cactus,
 }  # fmt: skip
 
