@@ -19,7 +19,8 @@ from worldwright.studio import Studio
 log = logging.getLogger(__name__)
 
 FIRST_WORLD = "First world"
-SHUTDOWN_GRACE_S = 10
+SHUTDOWN_GRACE_S = 7
+"""Docker kills a container ten seconds after its SIGTERM."""
 MAX_MESSAGE_BYTES = 4 * 2**20
 """A WebSocket that is sent more than this is closed. Well below it, the protocol's own limit answers with an error."""
 

@@ -3,10 +3,10 @@
 import copy
 import os
 import secrets
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple, Self
+from typing import Annotated, Any, BinaryIO, NamedTuple, Self
 
 from platformdirs import user_data_path
 from pydantic import Field, TypeAdapter
@@ -187,6 +187,14 @@ class Studio:
             chosen = services.gateway.imagine(prompt).model_dump() | chosen
         made = services.store.create(name, recipe.model_copy(update={"brief": Brief(**chosen)}), ticket)
         return World(services, services.claim(made))
+
+    def restore(
+        self, archive: str | Path | BinaryIO, *, name: str | None = None, progress: Callable[[int], None] | None = None
+    ) -> World:
+        """The world of an archive, with any forks that it holds. A damaged or too new one leaves nothing behind."""
+        from worldwright.history.archive.restoring import restore
+
+        return World(self._services, restore(self._services, archive, name, progress))
 
     def get(self, world_id: str, *, role: Role = "viewer") -> World:
         """`role` is the least that the caller must have in it."""

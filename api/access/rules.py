@@ -36,7 +36,7 @@ _ROUTES: dict[Need, list[str]] = {
         "GET /v1/export-formats",
         "POST /mcp",  # each tool works through the caller's own Studio
     ],
-    "member": ["POST /v1/worlds"],
+    "member": ["POST /v1/worlds", "POST /v1/archives"],
     "admin": [
         "POST /v1/kinds",
         "GET /v1/tokens",
@@ -50,6 +50,18 @@ _ROUTES: dict[Need, list[str]] = {
         f"GET {_WORLD}",
         f"POST {_WORLD}/fork",  # and the library asks for a member
         f"GET {_WORLD}/history",
+        f"GET {_WORLD}/checkpoints",
+        f"GET {_WORLD}/diff",
+        f"GET {_WORLD}/diff.png",
+        f"GET {_WORLD}/blame",
+        f"GET {_WORLD}/forks",
+        f"GET {_WORLD}/level",
+        f"GET {_WORLD}/level.png",
+        f"GET {_WORLD}/changes",
+        f"GET {_WORLD}/archive",
+        f"POST {_WORLD}/check",
+        f"POST {_WORLD}/bisect",
+        f"POST {_WORLD}/replay",
         f"GET {_WORLD}/objects",
         f"GET {_WORLD}/objects/{{object_id}}",
         f"POST {_WORLD}/ground",
@@ -80,6 +92,11 @@ _ROUTES: dict[Need, list[str]] = {
         f"POST {_WORLD}/previews/{{preview}}/accept",
         f"POST {_WORLD}/undo",
         f"POST {_WORLD}/redo",
+        f"POST {_WORLD}/revert",
+        f"POST {_WORLD}/merge",
+        f"POST {_WORLD}/run",
+        f"POST {_WORLD}/checkpoints",
+        f"DELETE {_WORLD}/checkpoints/{{name}}",
         f"POST {_WORLD}/step",
         f"POST {_WORLD}/play",
         f"POST {_WORLD}/pause",
@@ -94,7 +111,7 @@ _ROUTES: dict[Need, list[str]] = {
     ],
 }
 NEEDS: dict[str, Need] = {route: need for need, routes in _ROUTES.items() for route in routes}
-UPLOADS = {f"POST {_WORLD}/imports/heightmap", f"POST {_WORLD}/imports/objects"}
+UPLOADS = {"POST /v1/archives", f"POST {_WORLD}/imports/heightmap", f"POST {_WORLD}/imports/objects"}
 """These take the larger limit on a body."""
 
 

@@ -150,7 +150,7 @@ def _weights(settings: Settings) -> Result:
         files += found
     for file in files:
         try:
-            safe_open(file, "numpy")  # type: ignore[no-untyped-call]
+            safe_open(file, "numpy")
         except SafetensorError as error:
             return "fail", f"{file} is damaged ({error}); install Worldwright, or train it, again"
     return "ok", f"{len(files)} safetensors files, {sum(file.stat().st_size for file in files) / 2**20:.0f} MB"

@@ -1,5 +1,6 @@
 """Gives each request an id, times it, logs it, and answers for it if it crashes."""
 
+import asyncio
 import logging
 import re
 import secrets
@@ -20,6 +21,7 @@ log = logging.getLogger(__name__)
 ID_HEADER = "X-Request-ID"
 PROBES = ("/health", "/ready", "/metrics")
 HUNG_UP = 499
+CUT_SHORT = "the server stopped before this request was done; look at the world before you send it again"
 MAX_PATH_CHARS = 300
 _USABLE_ID = re.compile(r"[A-Za-z0-9_.:=-]{1,100}")
 
@@ -49,6 +51,10 @@ class RequestLog:
                 await self._app(scope, receive, marking)
             except ClientDisconnect:
                 pass
+            except asyncio.CancelledError:  # uvicorn's patience at a shutdown has run out
+                if status or scope["type"] != "http":
+                    raise
+                await problem(503, CUT_SHORT, {"Retry-After": "5"})(scope, receive, marking)
             except Exception:
                 if status or scope["type"] != "http":
                     raise

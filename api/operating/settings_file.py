@@ -56,7 +56,7 @@ def read_settings_file(file: Path) -> dict[str, str]:
         if name in _PATHS and values[name] and "://" not in values[name]:
             values[name] = str(file.absolute().parent / Path(values[name]).expanduser())
     values = {name: value for name, value in values.items() if value}
-    try:
+    try:  # Settings(**values) would mix the environment in, and its faults would be blamed on the file
         Settings.__pydantic_validator__.validate_python(values, self_instance=Settings.model_construct())
     except ValidationError as error:
         fault = error.errors()[0]
