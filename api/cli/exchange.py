@@ -9,7 +9,7 @@ import typer
 
 import worldwright
 from api.cli import terminal
-from api.cli.options import AsJson, Db, WorldArgument, finish
+from api.cli.options import AsJson, Author, Db, WorldArgument, finish, signed
 from api.cli.versions import Version
 from world_record.errors import InputError
 
@@ -89,6 +89,7 @@ def import_file(
     decimal: Annotated[Literal["point", "comma"] | None, _option("The file's decimal mark.", _OBJECTS)] = None,
     encoding: Annotated[str | None, _option("Of a file that is not Unicode, such as cp1252.", _OBJECTS)] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Preview it, and change nothing.")] = False,
+    author: Author = None,
     as_json: AsJson = False,
     db: Db = None,
 ) -> None:
@@ -113,7 +114,7 @@ def import_file(
     for stray in of_objects if is_ground else of_ground:
         raise InputError(f"--{stray.replace('_', '-')} does not apply to {'a heightmap' if is_ground else 'objects'}")
     with worldwright.Studio(db) as studio, terminal.busy("Importing"):
-        opened, terms = studio.open(world), _given(dry_run=dry_run, account=terminal.user_name())
+        opened, terms = studio.open(world), _given(dry_run=dry_run, **signed(author))
         if is_ground:
             outcome = opened.import_heightmap(file, **of_ground, **terms)
         else:

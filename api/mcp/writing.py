@@ -93,7 +93,7 @@ def command(
 
 def accept(call: Call, world: WorldName, preview: str) -> CallToolResult:
     """Commits exactly what a dry run showed. It fails if the world has changed since."""
-    return told(opened(call, world).accept(preview))
+    return told(opened(call, world).accept(preview, **terms()))
 
 
 def undo(call: Call, world: WorldName, steps: Steps = 1, expected_version: Expected = None) -> CallToolResult:

@@ -11,7 +11,7 @@ from fastapi.responses import FileResponse
 from pydantic import BaseModel, Field, field_validator
 from starlette.background import BackgroundTask
 
-from api.routes.dependencies import IdempotencyKey, TheWorld, lane
+from api.routes.dependencies import IdempotencyKey, TheStudio, TheWorld, lane
 from api.schemas import Items
 from renderer.exports.formats import FORMATS, Format, format_named
 from renderer.exports.options import ExportOptions
@@ -54,7 +54,12 @@ async def _jobs(request: Request) -> ExportJobs:
     return jobs
 
 
+async def _owner(studio: TheStudio, world: TheWorld) -> str:
+    return studio.caller.own(world.id)
+
+
 TheJobs = Annotated[ExportJobs, Depends(_jobs)]
+Owner = Annotated[str, Depends(_owner)]
 
 
 class NewExport(
@@ -88,36 +93,38 @@ def export_formats() -> Items[Format]:
 
 
 @router.post(f"{WORLD}/exports", status_code=202, dependencies=[lane("tiles")])
-def start_export(world: TheWorld, jobs: TheJobs, body: NewExport, idempotency_key: IdempotencyKey = None) -> ExportJob:
+def start_export(
+    world: TheWorld, owner: Owner, jobs: TheJobs, body: NewExport, idempotency_key: IdempotencyKey = None
+) -> ExportJob:
     """Starts an export of the world as it is now, or was. Ask after it until it is `done`, then fetch its file."""
-    return _start(world, jobs, body, idempotency_key)
+    return _start(world, owner, jobs, body, idempotency_key)
 
 
 @router.get(f"{WORLD}/exports/{{job}}")
-def get_export(world: TheWorld, jobs: TheJobs, job: str) -> ExportJob:
-    return jobs.state(world.id, job)
+def get_export(owner: Owner, jobs: TheJobs, job: str) -> ExportJob:
+    return jobs.state(owner, job)
 
 
 @router.get(f"{WORLD}/exports/{{job}}/file", **_DOWNLOAD)
-def download_export(world: TheWorld, jobs: TheJobs, job: str) -> Response:
+def download_export(owner: Owner, jobs: TheJobs, job: str) -> Response:
     """The file, or a zip if there are several. 409 until the export is done."""
-    name, path = jobs.download(world.id, job)
+    name, path = jobs.download(owner, job)
     return FileResponse(path, filename=name)
 
 
 @router.delete(f"{WORLD}/exports/{{job}}", status_code=204)
-def forget_export(world: TheWorld, jobs: TheJobs, job: str) -> None:
+def forget_export(owner: Owner, jobs: TheJobs, job: str) -> None:
     """Stops it if it still runs, and deletes its file."""
-    jobs.forget(world.id, job)
+    jobs.forget(owner, job)
 
 
 @router.get(f"{WORLD}/export", **_DOWNLOAD)
-async def export(world: TheWorld, jobs: TheJobs, query: Annotated[NewExport, Query()]) -> Response:
+async def export(world: TheWorld, owner: Owner, jobs: TheJobs, query: Annotated[NewExport, Query()]) -> Response:
     """An export in one request, without progress."""
-    job = (await anyio.to_thread.run_sync(_start, world, jobs, query)).id
-    await asyncio.wrap_future(jobs.finished(world.id, job))
-    name, path = jobs.download(world.id, job)
-    return FileResponse(path, filename=name, background=BackgroundTask(jobs.forget, world.id, job))
+    job = (await anyio.to_thread.run_sync(_start, world, owner, jobs, query)).id
+    await asyncio.wrap_future(jobs.finished(owner, job))
+    name, path = jobs.download(owner, job)
+    return FileResponse(path, filename=name, background=BackgroundTask(jobs.forget, owner, job))
 
 
 def _upload(limit: int) -> Any:
@@ -159,6 +166,8 @@ def import_objects(
     return world.import_objects(data, **dict(query), idempotency_key=idempotency_key)
 
 
-def _start(world: World, jobs: ExportJobs, asked: NewExport, idempotency_key: str | None = None) -> ExportJob:
+def _start(
+    world: World, owner: str, jobs: ExportJobs, asked: NewExport, idempotency_key: str | None = None
+) -> ExportJob:
     name = download_name(asked.name or world.name, format_named(asked.format).endings)
-    return jobs.start(world.id, world.prepare_export(name, **asked.model_dump(exclude={"name"})), idempotency_key)
+    return jobs.start(owner, world.prepare_export(name, **asked.model_dump(exclude={"name"})), idempotency_key)

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from renderer.exports.subject import Subject
 
 _FOR_EVERY_FORMAT = ("bbox", "part_of")
-_HEIGHTMAP_OPTIONS = ("preset", "resolution", "tiles", "masks", "height_range")
+_OF_HEIGHTS = ("preset", "resolution", "tiles", "masks", "height_range")
 
 
 class Format(BaseModel, frozen=True):
@@ -40,8 +40,8 @@ FORMATS = {
     each.name: each
     for each in (
         Format(name="glb", title="glTF scene", endings=(".glb",), module="gltf"),
-        Format(name="png", title="16-bit PNG heightmap", endings=(".png",), options=_HEIGHTMAP_OPTIONS, module="heightmap"),
-        Format(name="r16", title="16-bit RAW heightmap", endings=(".r16", ".raw"), options=_HEIGHTMAP_OPTIONS, module="heightmap"),
+        Format(name="png", title="PNG heightmap", endings=(".png",), options=_OF_HEIGHTS, module="heightmap"),
+        Format(name="r16", title="RAW heightmap", endings=(".r16", ".raw"), options=_OF_HEIGHTS, module="heightmap"),
         Format(name="tmj", title="Tiled map", endings=(".tmj",), options=("resolution",), module="tiled"),
         Format(name="geojson", title="GeoJSON", endings=(".geojson",), module="geojson"),
         Format(name="map", title="Labelled map", endings=(".map.png",), options=("size",), module="labelled_map"),

@@ -15,7 +15,6 @@ def write(subject: Subject, output: Output) -> None:
         item.id: item
         for window in subject.stage(0, CREATURES_SHARE).windows()
         for item in subject.living(contents_of(subject.sources, window, kinds).things, window)
-        if subject.owns(item)
     }
     meshing = subject.stage(CREATURES_SHARE, 1)
     with output.binary(output.name) as file:
@@ -25,6 +24,7 @@ def write(subject: Subject, output: Output) -> None:
             subject.box,
             creatures=list(creatures.values()),
             about=subject.about,
+            keep=subject.owns,
             progress=lambda done, total: meshing.progress(done / total),
         )
     x, y = subject.box.centre

@@ -157,7 +157,8 @@ def _write_mask(output: Output, mask: str, sidecar: Sidecar, codes: Raster, part
 def _summary(sidecar: Sidecar, tiles: int) -> str:
     x0, y0, x1, y1 = sidecar.bbox
     return (
-        f"{f'{tiles} tiles of ' * (tiles > 1)}{sidecar.columns} x {sidecar.rows} samples over {x1 - x0:g} x {y1 - y0:g} m, "
+        f"{f'{tiles} tiles of ' * (tiles > 1)}{sidecar.columns} x {sidecar.rows} samples "
+        f"over {x1 - x0:g} x {y1 - y0:g} m, "
         f"{sidecar.first_row} row first; 0 is {sidecar.min_height:g} m and {TOP_SAMPLE} is {sidecar.max_height:g} m."
     )
 

@@ -18,7 +18,7 @@ AS_SAVED = {
     "grouped thousands": SEMICOLONS.replace("1200,5", "1.200,5").encode(),
     "quoted commas": CLEAN.replace("1200.5", '"1,200.5"').encode(),
     "a title, a hint and gaps": f"Props, level 3\nsep=;\n;;;\n{SEMICOLONS};;;;;;\n\n".encode(),
-    "other case and names": CLEAN.replace("kind,name,x,y,height,color,loot", "Type, NAME ,X (m),Y,Height,Colour,LOOT").replace("tower", "Tower").replace("red", "Red").encode(),
+    "other case and names": CLEAN.title().replace("Kind,Name,X", "TYPE, name ,x (m)").replace("lor", "lour").encode(),
     "units and a typeset minus": CLEAN.replace("12.25", "12.25 m").replace("-80", "\u221280").encode(),
     "a second header": CLEAN.replace("tree", "kind,name,x,y,height,color,loot\ntree").encode(),
 }  # fmt: skip

@@ -19,7 +19,7 @@ def features_of(path):
 
 
 def test_geojson_lists_each_object_once_and_maps_back_to_metres(vale, out):
-    box = (-420, -60, 180, 60)  # wider than one window
+    box = (-360, 80, 240, 200)  # wider than one window
     vale.export(out / "w.geojson", box)
 
     document = geojson.loads((out / "w.geojson").read_text())

@@ -2,7 +2,7 @@
 
 import json
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -24,11 +24,13 @@ class Link:
     def __init__(
         self,
         url: str,
+        headers: Mapping[str, str],
         greeting: Callable[[], Request],
         on_message: Callable[[dict[str, Any]], None],
         on_drop: Callable[[Exception], bool],
     ) -> None:
         self._url, self._greeting, self._on_message, self._on_drop = url, greeting, on_message, on_drop
+        self._headers = headers
         self._socket: ClientConnection | None = None
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._run, name="live-link", daemon=True)
@@ -73,6 +75,7 @@ class Link:
     def _connect(self) -> ClientConnection:
         return connect(
             self._url,
+            additional_headers=self._headers,
             compression=None,
             max_size=None,
             open_timeout=CONNECT_TIMEOUT_S,

@@ -1,12 +1,16 @@
 """A running server, with the methods of the library's own Studio."""
 
+import os
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Self
-from urllib.parse import quote
 
+from world_record.catalogue import Kind
 from world_record.errors import InputError, NotFoundError
-from world_record.recipe import Preset
-from worldwright.client.transport import Transport
+from world_record.recipe import Brief, Preset
+from worldwright.client.access import RemoteAccess
+from worldwright.client.looking import kind_of
+from worldwright.client.transport import Transport, segment
 from worldwright.client.world import RemoteWorld
 
 DEFAULT_URL = "http://127.0.0.1:8000"
@@ -17,8 +21,8 @@ DEFAULT_TIMEOUT_S = 600
 class Server:
     """Safe to share between threads."""
 
-    def __init__(self, url: str = DEFAULT_URL, *, timeout: float = DEFAULT_TIMEOUT_S) -> None:
-        self._http = Transport(url, timeout)
+    def __init__(self, url: str = DEFAULT_URL, *, token: str | None = None, timeout: float = DEFAULT_TIMEOUT_S) -> None:
+        self._http = Transport(url, timeout, os.environ.get("WORLDWRIGHT_TOKEN") if token is None else token)
 
     def __enter__(self) -> Self:
         return self
@@ -29,25 +33,36 @@ class Server:
     def close(self) -> None:
         self._http.close()
 
+    @property
+    def access(self) -> RemoteAccess:
+        return RemoteAccess(self._http)
+
     def create(
         self,
         name: str,
         *,
         seed: int | None = None,
         preset: Preset = "natural",
-        brief: Mapping[str, str] | None = None,
+        brief: Brief | Mapping[str, str] | None = None,
         prompt: str | None = None,
         idempotency_key: str | None = None,
     ) -> RemoteWorld:
-        recipe = {"seed": seed, "preset": preset, "brief": brief, "prompt": prompt}
+        chosen = brief.model_dump(exclude_unset=True) if isinstance(brief, Brief) else brief
+        recipe = {"seed": seed, "preset": preset, "brief": chosen, "prompt": prompt}
         return RemoteWorld(self._http, self._http.post("/v1/worlds", idempotency_key, name=name, **recipe))
 
     def worlds(self) -> list[RemoteWorld]:
         """Oldest first."""
         return [RemoteWorld(self._http, summary) for summary in self._http.pages("/v1/worlds")]
 
+    def get(self, world_id: str) -> RemoteWorld:
+        return RemoteWorld(self._http, self._http.get(f"/v1/worlds/{segment(world_id)}").json())
+
     def open(self, id_or_name: str) -> RemoteWorld:
-        found = [world for world in self.worlds() if id_or_name in (world.id, world.name)]
+        if id_or_name.isalnum():
+            with suppress(NotFoundError):
+                return self.get(id_or_name)
+        found = [world for world in self.worlds() if world.name == id_or_name]
         if not found:
             raise NotFoundError(f"there is no world {id_or_name[:80]!r}")
         if len(found) > 1:
@@ -55,10 +70,20 @@ class Server:
             raise InputError(f"several worlds are named {id_or_name!r}; give one of their ids: {ids}")
         return found[0]
 
-    def delete(self, world_id: str) -> None:
-        self._http.delete(f"/v1/worlds/{quote(world_id, safe='')}")
+    def delete(self, world_id: str, *, idempotency_key: str | None = None) -> None:
+        self._http.delete(f"/v1/worlds/{segment(world_id)}", idempotency_key)
+
+    def kinds(self) -> list[Kind]:
+        return list(map(kind_of, self._http.items("/v1/kinds")))
+
+    def add_kinds(self, document: str | bytes) -> list[Kind]:
+        content = document.encode() if isinstance(document, str) else document
+        return list(map(kind_of, self._http.upload("/v1/kinds", content, "application/yaml")["items"]))
 
 
-def connect(url: str = DEFAULT_URL, *, timeout: float = DEFAULT_TIMEOUT_S) -> Server:
-    """The server that `worldwright serve` runs. `timeout` is the seconds that one request may take."""
-    return Server(url, timeout=timeout)
+def connect(url: str = DEFAULT_URL, *, token: str | None = None, timeout: float = DEFAULT_TIMEOUT_S) -> Server:
+    """The server that `worldwright serve` runs.
+
+    `token` is WORLDWRIGHT_TOKEN if left out, and `timeout` the seconds that one request may take.
+    """
+    return Server(url, token=token, timeout=timeout)

@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any, Self
 
@@ -32,7 +32,14 @@ class Session:
 
     welcome: Welcome
 
-    def __init__(self, url: str, join: Join, timeout_s: float, on_update: Callable[[View], None] | None = None) -> None:
+    def __init__(
+        self,
+        url: str,
+        headers: Mapping[str, str],
+        join: Join,
+        timeout_s: float,
+        on_update: Callable[[View], None] | None = None,
+    ) -> None:
         self.edits: deque[EditNotice] = deque(maxlen=EVENTS_KEPT)
         self.reports: deque[Report] = deque(maxlen=EVENTS_KEPT)
         self.connected = False
@@ -41,7 +48,7 @@ class Session:
         self._complaint: WorldwrightError | None = None
         self._ended: WorldwrightError | None = None
         self._changed = threading.Condition()
-        self._link = Link(url, self._greeting, self._receive, self._dropped)
+        self._link = Link(url, headers, self._greeting, self._receive, self._dropped)
         self._link.open()
         try:
             with self._changed:

@@ -33,7 +33,7 @@ class _CancelledError(Exception):
 
 @dataclass
 class _Job:
-    world_id: str
+    owner: str
     key: str | None
     state: ExportJob
     finished: Future[None] = field(init=False)
@@ -42,7 +42,7 @@ class _Job:
 
 
 class ExportJobs:
-    """A job is found by its world and its id together, so whoever may not see the world cannot fetch it."""
+    """A job is found only under its `owner`, which stands for one person in one world."""
 
     def __init__(self) -> None:
         self._jobs: dict[str, _Job] = {}
@@ -58,42 +58,42 @@ class ExportJobs:
         if self._folder:
             self._folder.cleanup()
 
-    def start(self, world_id: str, export: Export, idempotency_key: str | None = None) -> ExportJob:
+    def start(self, owner: str, export: Export, idempotency_key: str | None = None) -> ExportJob:
         _check_size(export)
         key = idempotency_key and repr((idempotency_key, export.name, export.options))
         with self._lock:
             self._make_room()
             for job in self._jobs.values():
-                if key and (job.world_id, job.key) == (world_id, key):
+                if key and (job.owner, job.key) == (owner, key):
                     return job.state
             if sum(job.state.finished_at is None for job in self._jobs.values()) >= MAX_UNFINISHED:
                 raise TooManyError(f"{MAX_UNFINISHED} exports are under way; try again shortly", RETRY_AFTER_S)
             self._folder = self._folder or tempfile.TemporaryDirectory(prefix="worldwright-exports-")
-            job = _Job(world_id, key, ExportJob(id=secrets.token_hex(12), version=export.frame.version))
+            job = _Job(owner, key, ExportJob(id=secrets.token_hex(12), version=export.frame.version))
             job.finished = self._workers.submit(self._run, job, export, Path(self._folder.name, job.state.id))
             self._jobs[job.state.id] = job
             return job.state
 
-    def state(self, world_id: str, job_id: str) -> ExportJob:
-        return self._job(world_id, job_id).state
+    def state(self, owner: str, job_id: str) -> ExportJob:
+        return self._job(owner, job_id).state
 
-    def finished(self, world_id: str, job_id: str) -> Future[None]:
-        return self._job(world_id, job_id).finished
+    def finished(self, owner: str, job_id: str) -> Future[None]:
+        return self._job(owner, job_id).finished
 
-    def download(self, world_id: str, job_id: str) -> tuple[str, Path]:
-        job = self._job(world_id, job_id)
+    def download(self, owner: str, job_id: str) -> tuple[str, Path]:
+        job = self._job(owner, job_id)
         if not (job.state.file_name and job.download):
             raise ConflictError(job.state.error or f"the export is not done yet: {job.state.progress:.0%} so far")
         return job.state.file_name, job.download
 
-    def forget(self, world_id: str, job_id: str) -> None:
+    def forget(self, owner: str, job_id: str) -> None:
         """Stops it, if it still runs."""
         with self._lock:
-            self._drop(self._job(world_id, job_id))
+            self._drop(self._job(owner, job_id))
 
-    def _job(self, world_id: str, job_id: str) -> _Job:
+    def _job(self, owner: str, job_id: str) -> _Job:
         job = self._jobs.get(job_id)
-        if job is None or job.world_id != world_id:
+        if job is None or job.owner != owner:
             raise NotFoundError(f"there is no export {job_id[:40]!r}; a finished one is kept for an hour at most")
         return job
 

@@ -10,7 +10,8 @@ _UNIT = re.compile(r" ?(m|metres?|meters?|°|deg|degrees?)$", re.IGNORECASE)
 _EITHER = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _WRITTEN_WITH = {
     mark: re.compile(
-        rf"[+-]?(?:(?:[1-9]\d{{0,2}}(?:[ '\u2019{other}]\d{{3}})+|\d+)(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][+-]?\d{{1,3}})?"
+        rf"[+-]?(?:(?:[1-9]\d{{0,2}}(?:[ '\u2019{other}]\d{{3}})+|\d+)(?:[{mark}]\d*)?|[{mark}]\d+)"
+        r"(?:[eE][+-]?\d{1,3})?"
     )
     for mark, other in (".,", ",.")
 }

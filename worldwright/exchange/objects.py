@@ -1,6 +1,7 @@
 """Objects from CSV or GeoJSON, as typed edits: all of them, or an error that names the lines at fault."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar
@@ -84,6 +85,10 @@ def _each(records: Iterable[Record], make: Callable[[int, Record], Made]) -> lis
     return made
 
 
+def _word(written: str) -> str:
+    return unicodedata.normalize("NFKC", written).casefold()
+
+
 class _Maker:
     def __init__(self, options: ObjectOptions, numbers: Numbers, to_metres: ToMetres, *, is_table: bool) -> None:
         self.kept: dict[str, None] = {}
@@ -112,7 +117,7 @@ class _Maker:
         """By its name or by a word for it, with the attributes that the word implies."""
         if written is None:
             raise ValueError("it has no `kind`; fill that in, or give one `kind` for the whole import")
-        word = " ".join(str(written).casefold().replace("_", " ").split())
+        word = " ".join(_word(str(written)).replace("_", " ").split())
         if kind := KINDS.get(word.replace(" ", "_")) or self._words.get(word):
             return kind, dict(kind.words.get(word, {}))
         return (KINDS["tree"], {"species": word}) if word in SPECIES else (KINDS[known_kind(word)], {})
@@ -132,7 +137,7 @@ class _Maker:
             return None
         if name in _LISTS and isinstance(value, str):
             return [part.strip() for part in re.split("[,;|]", value) if part.strip()]
-        return value.casefold() if name in _LOWER_CASE and isinstance(value, str) else value
+        return _word(value) if name in _LOWER_CASE and isinstance(value, str) else value
 
     def _free_value(self, name: str, value: Any) -> Any:
         if isinstance(value, list | dict):

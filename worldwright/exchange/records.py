@@ -12,9 +12,9 @@ from worldwright.exchange.numbers import Numbers
 from worldwright.exchange.options import Units
 from worldwright.inputs import MAX_EDITS
 
-NUMERIC_FIELDS = frozenset(
-    {"x", "y", "longitude", "latitude", "radius", "height", "width", "length", "depth", "elevation", "heading", "health"}
-)  # fmt: skip
+NUMERIC_FIELDS = frozenset({
+    "x", "y", "longitude", "latitude", "radius", "height", "width", "length", "depth", "elevation", "heading", "health",
+})  # fmt: skip
 KNOWN_FIELDS = OWN_FIELDS | NUMERIC_FIELDS | Attributes.model_fields.keys() | {"path"}
 _OTHER_NAMES = {
     "kind": ("type", "class", "object_type", "category"),

@@ -89,7 +89,8 @@ class Exchanging(Changing):
             heightmap, now = read_heightmap(data, options), self._snapshot(world)
             blend_m = suitable_blend_m(heightmap, now) if options.blend is None else options.blend
             edit = heightmap.edit.model_copy(update={"blend": blend_m})
-            remarks = [waters_remark(Box(*edit.bbox), now), *heightmap.remarks]
+            blended = f"It meets the land within {blend_m:g} m of that box." if blend_m else ""
+            remarks = [blended, waters_remark(Box(*edit.bbox), now), *heightmap.remarks]
             HeightGrids(self._store.database).keep(heightmap.samples)
             return lambda latest: self._imported(latest, [edit], cause, remarks)
 
