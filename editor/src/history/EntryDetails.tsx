@@ -13,7 +13,10 @@ export function byline({ version, author, created_at }: Entry): string {
 function Meaning({ decision: { meaning }, model }: { decision: Decision; model: string | null }) {
   return (
     <div class="section">
-      <h3>Decision{model && ` by ${model}`}</h3>
+      <div>
+        <h3>Decision</h3>
+        <small>{model}</small>
+      </div>
       {!meaning.actions && <p>{title(meaning.reason ?? meaning.about ?? meaning.type)}</p>}
       {meaning.actions?.map((action) => (
         <dl key={action} class="facts">

@@ -19,16 +19,21 @@ function placed([across, down]: Point) {
   return { left: `${100 * across}%`, top: `${100 * down}%` };
 }
 
+/** Slid sideways by as much as it is off the middle, so that the map's edge never cuts it. */
+function nameAt(share: Point) {
+  return { ...placed(share), translate: `${-100 * share[0]}% -50%` };
+}
+
 /** Of names that would overlap, the first is written. */
 function legible(places: readonly Place[], sheet: Sheet): { place: Place; share: Point }[] {
   const written: { place: Place; share: Point }[] = [];
   for (const place of places) {
     const [across, down] = shareOf(place.at, sheet);
-    const share = [Math.min(0.88, Math.max(0.12, across)), down] as const;
+    const share = [across, down] as const;
     const clashes = written.some((other) =>
       NAME_ROOM.every((room, axis) => Math.abs((other.share[axis] ?? 0) - (share[axis] ?? 0)) < room),
     );
-    if (!clashes && across > 0 && across < 1 && down > 0.03 && down < 0.97) written.push({ place, share });
+    if (!clashes && across > 0 && across < 1 && down > 0.09 && down < 0.97) written.push({ place, share });
   }
   return written;
 }
@@ -67,7 +72,7 @@ export function MapPicture({ picture, places, wishes, ...sheet }: MapPictureProp
       ))}
       <CameraMark sheet={sheet} />
       {legible(places, sheet).map(({ place, share }) => (
-        <button key={place.id} type="button" class="map-name" style={placed(share)} onClick={() => goTo(place)}>
+        <button key={place.id} type="button" class="map-name" style={nameAt(share)} onClick={() => goTo(place)}>
           {place.name}
         </button>
       ))}

@@ -10,6 +10,7 @@ import { openPanel, togglePanel } from "../state/layout";
 import { isViewer } from "../state/world";
 import { Panel } from "../ui/frames";
 import { Icon, type IconName } from "../ui/Icon";
+import { ViewsPanel } from "../views/ViewsPanel";
 
 interface PanelEntry {
   title: string;
@@ -24,6 +25,7 @@ const PANELS: PanelEntry[] = [
   { title: "History", icon: "history", Body: HistoryPanel },
   { title: "Compare", icon: "fork", Body: ComparePanel },
   { title: "Checks", icon: "checks", Body: ChecksPanel },
+  { title: "Views", icon: "eye", Body: ViewsPanel },
   { title: "Import", icon: "upload", Body: ImportPanel, forEditors: true },
   { title: "Export", Body: ExportPanel },
 ];

@@ -8,7 +8,7 @@ import { displayName, loadSession, mayMakeWorlds, mustSignIn, signIn } from "./s
 import { cameraMode, pose, view } from "./view";
 import { newestVersion, pastVersion, route, showVersion, world } from "./world";
 
-const FIRST_WORLD = { name: "My first world", seed: 7 };
+const FIRST_WORLD = { name: "First world" };
 const RETRY_MS = 3000;
 
 /** Why no world is open. */
