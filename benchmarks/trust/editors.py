@@ -26,7 +26,7 @@ from benchmarks.trust.servers import Answer, Line
 from tests.serving import ServerProcess, eventually
 
 DEEDS = {"create": 25, "move": 20, "sign": 15, "undo": 10, "count": 4, "look": 25, "say": 1}
-"""`sign` sets the editor's own attribute on a shared board; `count` reads a shared number and writes it back plus one."""
+"""`sign` sets one's own attribute on a shared board; `count` reads a shared number and writes it back plus one."""
 EDITORS_A_BOARD = 25
 SPREAD_M = 1_000
 

@@ -29,7 +29,7 @@ EDITS: list[dict[str, Any]] = [
     {"op": "create", "kind": "guard", "at": [0, 20], "attributes": PATROL},
 ]
 CSV = (
-    b'kind,name,x,y,radius,color,height\r\ntower,"Old, Watch",10.5,10,,red,12\r\nlake,,-5,3,8,,\r\nguard,Mira,0,20,,,\r\n',
+    b'kind,name,x,y,radius,color,height\r\ntower,"Old, Watch",10.5,10,,red,12\r\nlake,,-5,3,8,,\r\n',
     "﻿Export\nKind;X;Y;Heading\nhouse;1,5;2,25;90\nwell;1.000,5;3;\n".encode(),
     b'kind\tWKT\nroad\t"LINESTRING (0 0, 20 5)"\nwell\tPOINT (3 4)\n',
 )

@@ -10,15 +10,15 @@ Stacks = dict[str, tuple[int, ...]]
 
 
 class Version(NamedTuple):
-    things: Things = {}
-    names: tuple[str, ...] = ()
-    stacks: dict[str | None, Stacks] = {}
+    things: Things
+    names: tuple[str, ...]
+    stacks: dict[str | None, Stacks]
 
 
 @dataclass
 class PlainWorld:
     id: str
-    versions: list[Version] = field(default_factory=lambda: [Version()])
+    versions: list[Version] = field(default_factory=lambda: [Version({}, (), {})])
     parent: "PlainWorld | None" = None
     base: int = 0
     """Its last version that the parent has."""

@@ -12,8 +12,9 @@ from pydantic import BaseModel, Field, model_validator
 
 from renderer.exports.formats import format_named
 from renderer.exports.options import Corners, Engine, ExportOptions, Finite
+from world_record.errors import NotFoundError
 from world_record.geometry import REGION_M
-from worldwright.baking.crews import Crew
+from worldwright.baking.crews import BakeError, Crew
 from worldwright.baking.tray import Progress, Tray, read_manifest
 from worldwright.inputs import checking
 from worldwright.studio import Studio
@@ -66,6 +67,7 @@ class _Source(NamedTuple):
 
     db: str
     world_id: str
+    release: str
 
 
 def bake_area(
@@ -86,8 +88,8 @@ def bake_area(
         chosen.check(ExportOptions(bbox=next(iter(boxes.values())), part_of=job.bbox, **terms))
     with Studio(db) as studio:
         opened = studio.open(world)
-        source, moment = _Source(_address(db), opened.id), _moment(opened, folder, version)
-    about = {"release": release_of("worldwright"), "world": opened.id, **moment, **job.model_dump(exclude_none=True)}
+        source, moment = _Source(_address(db), opened.id, release_of("worldwright")), _moment(opened, folder, version)
+    about = {"release": source.release, "world": opened.id, **moment, **job.model_dump(exclude_none=True)}
     tray, crew = Tray(folder, about, replace=replace), hire()
     try:
         if "height_range" in chosen.options and not job.height_range:
@@ -131,10 +133,16 @@ _opening = threading.Lock()
 
 def _open(source: _Source) -> World:
     """A worker keeps its Studio from piece to piece."""
+    if (release := release_of("worldwright")) != source.release:
+        raise BakeError(f"a worker has Worldwright {release}, and this command is from {source.release}")
     with _opening:
         if source.db not in _studios:
             _studios[source.db] = Studio(source.db)
-    return _studios[source.db].get(source.world_id)
+        studio = _studios[source.db]
+    try:
+        return studio.get(source.world_id)
+    except NotFoundError:
+        raise BakeError(f"a worker does not find the world in {studio.database}; is that its database too?") from None
 
 
 def _survey(source: _Source, box: Corners, terms: dict[str, Any]) -> tuple[float, float]:
