@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from compiler.flora import Plant
 from compiler.outlines import touching
 from compiler.plants import plants_within
@@ -15,7 +17,7 @@ from renderer.meshes.land.patch import COARSEST_PLANNED, Patch
 from renderer.meshes.land.roads import Roads
 from renderer.meshes.land.standing import identity, node_name, placed_nodes, plant_nodes
 from renderer.meshes.land.terrain import Terrain
-from renderer.meshes.models.choosing import size_of
+from renderer.meshes.models.choosing import SMALLEST_M, size_of
 from renderer.meshes.packed import Colors
 from world_record.catalogue import KINDS
 from world_record.features import WorldObject
@@ -71,6 +73,8 @@ def spread_nodes(patch: Patch, *, skirt: bool) -> Iterator[Node]:
         if item.family == "area":
             is_marked = patch.is_near and KINDS[item.kind].look.shape not in ("ground", "water")
             nodes += [_node(item, marked_area(patch, item))] if is_marked else []
+        elif np.ptp(np.array(item.path), axis=0).max() < SMALLEST_M:
+            continue
         elif is_deck(item):
             nodes += [] if is_whole(item) else [_node(item, deck_model(patch, item))]
         elif not (is_road(item) or is_water(item)) and item.size("height") >= SMALLEST_SHARE * patch.pitch_m / 2:

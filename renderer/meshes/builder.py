@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
-from itertools import pairwise
+from functools import cache, lru_cache
+from itertools import chain, pairwise
 from random import Random
 
 import numpy as np
@@ -23,9 +23,9 @@ class Builder:
     def __init__(self, *, fine: bool = True) -> None:
         self.fine = fine
         """False for a model that is only seen from afar, and so leaves out its panels and its trim."""
-        self._corners: list[Vector] = []
-        self._runs: list[tuple[int, ...]] = []
-        """For each polygon: its triangles, its frame, whether it glows, and its colour."""
+        self._points: list[Vector] = []
+        self._polygons: list[int] = []
+        """Six numbers for each: its points, its frame, whether it glows, and its colour."""
         self._frames, self._frame, self._glows = [np.eye(4)], 0, False
         self._parts: dict[str, tuple[Vector, Builder]] = {}
 
@@ -51,9 +51,8 @@ class Builder:
 
     def polygon(self, points: Ring, color: Color) -> None:
         """Convex, and counter-clockwise from the side that shows."""
-        for index in range(1, len(points) - 1):
-            self._corners += points[0], points[index], points[index + 1]
-        self._runs.append((len(points) - 2, self._frame, self._glows, *color))
+        self._points += points
+        self._polygons += len(points), self._frame, self._glows, *color
 
     def sheet(self, points: Ring, color: Color) -> None:
         self.polygon(points, color)
@@ -146,10 +145,13 @@ class Builder:
             self.polygon([tuple(corners[index]) for index in triangle], lit(color, light))
 
     def model(self, name: str, *, shared: bool = False, origin: Vector = (0, 0, 0)) -> Model:
-        runs = np.array(self._runs, np.int64).reshape(-1, 6)
-        rows = np.repeat(runs, runs[:, 0], axis=0)
+        polygons = np.array(self._polygons, np.int64).reshape(-1, 6)
+        sizes = polygons[:, 0]
+        polygon = np.repeat(np.arange(len(sizes)), sizes - 2)
+        first, second = (np.cumsum(sizes) - sizes)[polygon], np.arange(len(polygon)) + 2 * polygon + 1
+        points, rows = np.fromiter(chain.from_iterable(self._points), float).reshape(-1, 3), polygons[polygon]
         frames = np.array(self._frames)[rows[:, 1]]
-        corners = np.array(self._corners, float).reshape(-1, 3, 3) @ frames[:, :3, :3].swapaxes(1, 2)
+        corners = points[np.column_stack([first, second, second + 1])] @ frames[:, :3, :3].swapaxes(1, 2)
         faces = Faces.colored(corners + frames[:, None, :3, 3] - origin, rows[:, 3:])
         finishes: dict[Finish, Faces] = {"solid": faces}
         if (glows := rows[:, 2] > 0).any():
@@ -190,6 +192,7 @@ def _normal(ring: Ring) -> Vector:
     return x, y, z
 
 
+@lru_cache(maxsize=64)
 def _turned(heading: float, tilt: float) -> Floats:
     sin, cos = math.sin(math.radians(heading)), math.cos(math.radians(heading))
     up, ahead = math.sin(math.radians(tilt)), math.cos(math.radians(tilt))

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -53,19 +53,29 @@ def write_glb(
         writer.finish(out, "world", {**(about or {}), "origin": box.centre, "bbox": box})
 
 
+@dataclass
+class _Spread:
+    """A line or an area, with the primitives of its stretches so far."""
+
+    item: WorldObject
+    height_m: float = 0
+    primitives: list[Json] = field(default_factory=list)
+
+
 class _Export:
     def __init__(self, writer: GlbWriter, box: Box, keep: Keep | None) -> None:
         self._writer, self._box, self._keep = writer, box, keep
-        self._spread: dict[str, tuple[Node, list[Json]]] = {}
-        """Each line and area, with the primitives of its stretches so far."""
+        self._spread: dict[str, _Spread] = {}
         self._strays: set[str] = set()
         """What reaches into the box from outside, and so is added by the first tile to see it."""
 
     def add(self, patch: Patch, creatures: list[WorldObject]) -> None:
         box, things = self._box, touching(patch.scene.things, self._box)
         east, north = (patch.origin - box.centre).tolist()
-        for item in touching([item for item in things if not is_drawn_whole(item)], patch.box):
-            self._spread.setdefault(item.id, (Node(node_name(item), None, _properties(item)), []))
+        for item in (item for item in things if not is_drawn_whole(item)):
+            spread = self._spread.setdefault(item.id, _Spread(item))
+            if owns(patch, item):
+                spread.height_m = float(patch.heights_at(np.array([item.at]) - patch.origin)[0])
         if patch.box.touches(box.grown(-1e-6)):
             self._add_land(patch, east, north)
         whole = [item for item in things if is_drawn_whole(item) and self._claims(patch, item)] + creatures
@@ -78,9 +88,10 @@ class _Export:
 
     def add_lines_and_areas(self) -> None:
         """One that has no geometry of its own, such as a village, is an empty node at its place."""
-        for node, primitives in self._spread.values():
-            x, y = np.subtract(node.extras["at"], self._box.centre).tolist()
-            self._writer.add(node if primitives else replace(node, at=(x, y, 0)), primitives)
+        for spread in self._spread.values():
+            x, y = np.subtract(spread.item.at, self._box.centre).tolist()
+            at = (0, 0, 0) if spread.primitives else (x, y, spread.height_m)
+            self._writer.add(Node(node_name(spread.item), None, _properties(spread.item), at), spread.primitives)
 
     def _add_land(self, patch: Patch, east: float, north: float) -> None:
         window = Box(*(np.array(self._box) - np.tile(patch.origin, 2)))
@@ -94,7 +105,7 @@ class _Export:
                     self._writer.add(replace(node, name=name, model=model, at=(east, north, 0)))
             elif node.extras["id"] in self._spread:
                 moved = {key: faces.moved((east, north, 0)) for key, faces in finishes.items()}
-                self._spread[node.extras["id"]][1].extend(self._writer.primitives(moved))
+                self._spread[node.extras["id"]].primitives.extend(self._writer.primitives(moved))
 
     def _claims(self, patch: Patch, item: WorldObject) -> bool:
         if not item.path and self._box.holds(item.at):

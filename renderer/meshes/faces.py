@@ -52,7 +52,8 @@ class Faces:
         return replace(self, corners=self.corners + offset)
 
     def without_slivers(self) -> "Faces":
-        return self.where(np.linalg.norm(normals_of(self.corners), axis=1) > 2 * LEAST_AREA_M2)
+        shows = np.square(normals_of(self.corners)) @ np.ones(3) > (2 * LEAST_AREA_M2) ** 2
+        return self if shows.all() else self.where(shows)
 
     def cropped(self, box: Box) -> "Faces":
         rows = np.concatenate([self.corners, self.colors], axis=2)
@@ -68,8 +69,10 @@ def normals_of(corners: Floats) -> Floats:
 
 
 def clipped(triangles: Floats, values: Floats) -> Floats:
-    """The parts of the triangles where a value, given at their corners, is above 0. Every channel is interpolated."""
+    """The parts of the triangles where a value, given at their corners, is above 0, with every channel interpolated."""
     inside = values > 0
+    if inside.all():
+        return triangles.copy()
     count = inside.sum(axis=1)
     cut = np.flatnonzero((count == 1) | (count == 2))
     is_tip = count[cut] == 1

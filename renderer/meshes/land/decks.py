@@ -57,7 +57,7 @@ def _middle(patch: Patch, deck: WorldObject, step_m: float) -> tuple[Floats, Flo
     joints = np.vstack([bars[:, [X0, Y0, Z0]], bars[-1, [X1, Y1, Z1]]])
     path = np.array(deck.path, float)
     path[[0, -1]] = joints[[0, -1], :2]
-    places, along_m = subdivided(path - patch.origin, step_m)
+    places, along_m = subdivided(path.round(3) - patch.origin, step_m)
     joints_m = np.append(0, np.cumsum(np.hypot(*np.diff(joints[:, :2], axis=0).T)))
     return np.column_stack([places, np.interp(along_m, joints_m, joints[:, 2]) + TREAD_M]), along_m
 

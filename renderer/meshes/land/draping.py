@@ -13,24 +13,28 @@ def draped(shape: Any, ground: Floats) -> Floats:
     """The parts of the ground's triangles that lie in a shapely polygon. Corners hold x, y and any further channels."""
     pieces = shapely.get_parts(shapely.constrained_delaunay_triangles(shape))
     flat = shapely.get_coordinates(pieces).reshape(-1, 4, 2)[:, :3].copy()
-    spans = ground[..., :2].min(axis=1), ground[..., :2].max(axis=1)
     room = 4 * len(ground)
-    while (count := _overlaps(flat, ground, *spans, out := np.empty((room, 3, ground.shape[2])))) > room:
+    while (count := _overlaps(flat, ground, out := np.empty((room, 3, ground.shape[2])))) > room:
         room = count
     return out[:count]
 
 
 @kernel
-def _overlaps(flat: Floats, ground: Floats, low: Floats, high: Floats, out: Floats) -> int:
+def _overlaps(flat: Floats, ground: Floats, out: Floats) -> int:
     """Cuts each of the ground's triangles by the three sides of each flat one. It counts on when `out` is full."""
     count, channels = 0, ground.shape[2]
     rings = np.empty((2, 12, channels))
+    spans = np.empty((len(ground), 4))
+    for face in range(len(ground)):
+        for axis in range(2):
+            first, second, third = ground[face, 0, axis], ground[face, 1, axis], ground[face, 2, axis]
+            spans[face, axis], spans[face, 2 + axis] = min(first, second, third), max(first, second, third)
     for cutter in flat:
         ax, ay, bx, by, cx, cy = cutter[0, 0], cutter[0, 1], cutter[1, 0], cutter[1, 1], cutter[2, 0], cutter[2, 1]
         turn = 1.0 if (bx - ax) * (cy - ay) > (by - ay) * (cx - ax) else -1.0
         west, east, south, north = min(ax, bx, cx), max(ax, bx, cx), min(ay, by, cy), max(ay, by, cy)
         for face in range(len(ground)):
-            if low[face, 0] >= east or high[face, 0] <= west or low[face, 1] >= north or high[face, 1] <= south:
+            if spans[face, 0] >= east or spans[face, 2] <= west or spans[face, 1] >= north or spans[face, 3] <= south:
                 continue
             size = 3
             for corner in range(3):

@@ -115,7 +115,7 @@ def marked_area(patch: Patch, area: WorldObject) -> Model:
 
 def _legs_on_the_ground(patch: Patch, item: WorldObject, longest_m: float) -> Iterator[Leg]:
     """Those whose middles are the patch's, less the openings for gates and, in a generated wall, for roads."""
-    places = subdivided(item.path or (), longest_m)[0] - patch.origin
+    places = subdivided(np.round(item.path or (), 3), longest_m)[0] - patch.origin
     mine = np.flatnonzero(patch.owns((places[:-1] + places[1:]) / 2))
     ends = np.union1d(mine, mine + 1)
     line = np.column_stack([places, np.zeros(len(places))])

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import shapely
 
 from compiler.bars import Bars
 from compiler.flora import Plant
@@ -44,7 +45,7 @@ def placed_nodes(patch: Patch, items: Sequence[WorldObject]) -> list[Node]:
     if not items:
         return []
     places = np.array([item.at for item in items]) - patch.origin
-    corners = np.array([shape.exterior.coords[:4] for shape in footprints(items)]) - patch.origin
+    corners = shapely.get_coordinates(footprints(items)).reshape(-1, 5, 2)[:, :4] - patch.origin
     lowest_m = patch.heights_at(corners.reshape(-1, 2)).reshape(-1, 4).min(axis=1)
     rows = zip(
         items, places.tolist(), _floors_m(patch, items, places, lowest_m).tolist(), lowest_m.tolist(), strict=True

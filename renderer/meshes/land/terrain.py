@@ -24,7 +24,7 @@ FAR_SHARE = 0.09
 """The same for a far one, as a share of the grid's pitch."""
 SHADES = 16
 """How far it may miss the ground's colour, of 255."""
-FACET_LIGHT, CRAG_LIGHT = 0.045, 0.18
+FACET_LIGHT, CRAG_LIGHT = 0.045, 0.12
 LIFT_M = 0.05
 FOAM_M, FOAM = 0.45, (240, 250, 248, 170)
 BROOK_SHARE = 0.14

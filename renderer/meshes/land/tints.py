@@ -17,16 +17,16 @@ from world_record.team_kinds import BUILT_IN
 
 SOILS: dict[Biome, str] = {
     "grassland": "#8dba5c", "forest": "#78a852", "desert": "#e6c88a", "swamp": "#6c9058", "snow": "#e9f0f7",
-    "beach": "#ecdca6", "rock": "#a3a29c", "farmland": "#93ba5c", "savanna": "#c5ba62", "taiga": "#769f66",
+    "beach": "#ecdca6", "rock": "#a6a5a3", "farmland": "#93ba5c", "savanna": "#c5ba62", "taiga": "#769f66",
     "tundra": "#a5ae84", "jungle": "#5aa24a",
 }  # fmt: skip
 CANOPIES: dict[Biome, str] = {"taiga": "#386e52", "snow": "#4f7a68", "jungle": "#3f8a42", "savanna": "#8aa044"}
 GROUND = table(*(SOILS[biome] for biome in BIOMES))
 CANOPY = table(*(CANOPIES.get(biome, "#558c44") for biome in BIOMES))
-CLIFF, SANDSTONE, EARTH, YARD, SAND, BED = table("#8b8a8c", "#c79c6a", "#8f6c48", "#b3ac74", "#dccc98", "#8aa892")
+CLIFF, SANDSTONE, EARTH, YARD, SAND, BED = table("#96959a", "#c79c6a", "#8f6c48", "#b3ac74", "#dccc98", "#8aa892")
 PARCHED, STUBBLE = np.array([42, 12, 6]), table("#c2bd68")[0]
 LUSHNESS = np.array([{"snow": 0, "desert": 0.15, "beach": 0.15, "rock": 0.3}.get(biome, 1) for biome in BIOMES])
-BARE_FROM = np.array([{"snow": 0.52, "rock": 0.42, "tundra": 0.6}.get(biome, 0.85) for biome in BIOMES])
+BARE_FROM = np.array([{"snow": 0.7, "rock": 0.42, "tundra": 0.6}.get(biome, 0.85) for biome in BIOMES])
 DEPTHS_M = (0, 0.8, 2.5, 8, 30)
 WATERS = np.array(
     [(126, 208, 204, 140), (84, 184, 200, 200), (62, 156, 196, 235), (48, 128, 184, 255), (38, 102, 164, 255)]

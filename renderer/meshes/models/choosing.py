@@ -10,7 +10,7 @@ from compiler.traits import extent_m
 from planner.chance import digest
 from renderer.meshes.builder import Builder
 from renderer.meshes.faces import Model, Vector
-from renderer.meshes.models import beasts, houses, landmarks, people, plants, props
+from renderer.meshes.models import beasts, forts, houses, landmarks, people, plants, props, solids
 from renderer.meshes.models.design import Design
 from renderer.palette import MATERIALS, rgb
 from world_record.catalogue import KINDS, Kind, Shape
@@ -27,28 +27,28 @@ class Drawing(NamedTuple):
     """The built-in kind whose sizes its details suit."""
 
 
-UNIT, FITTED = (1.0, 1.0, 1.0), "fitted"
+UNIT = (1.0, 1.0, 1.0)
 BY_SHAPE: dict[Shape, Drawing] = {
     "dwelling": Drawing(houses.dwelling, "fitted", like="house"),
     "gabled": Drawing(houses.barn, "fitted", like="barn"),
     "steepled": Drawing(landmarks.church, "fitted", like="church"),
-    "turret": Drawing(landmarks.tower, "fitted", like="tower"),
-    "keep": Drawing(landmarks.castle, "fitted", like="castle"),
-    "ruin": Drawing(landmarks.ruin, "fitted", like="ruin"),
+    "turret": Drawing(forts.tower, "fitted", like="tower"),
+    "keep": Drawing(forts.castle, "fitted", like="castle"),
+    "ruin": Drawing(forts.ruin, "fitted", like="ruin"),
     "mill": Drawing(landmarks.windmill, "fitted", like="windmill"),
-    "gate": Drawing(landmarks.gate, "fitted", like="gate"),
+    "gate": Drawing(forts.gate, "fitted", like="gate"),
     "boat": Drawing(props.boat, "fitted", like="boat"),
-    "steps": Drawing(props.steps, "fitted", like="stairs"),
+    "steps": Drawing(solids.steps, "fitted", like="stairs"),
     "well": Drawing(props.well, like="well"),
     "plinth": Drawing(props.statue, like="statue"),
     "awning": Drawing(props.stall, variants=3, like="stall"),
     "fire": Drawing(props.campfire, like="campfire"),
-    "post": Drawing(props.banner, like="flag"),
-    "block": Drawing(props.block, UNIT),
-    "drum": Drawing(props.drum, UNIT),
-    "dome": Drawing(props.dome, like="sphere"),
-    "cone": Drawing(props.cone, UNIT),
-    "pyramid": Drawing(props.pyramid, UNIT),
+    "post": Drawing(solids.post, UNIT),
+    "block": Drawing(solids.block, UNIT),
+    "drum": Drawing(solids.drum, UNIT),
+    "dome": Drawing(solids.dome, like="sphere"),
+    "cone": Drawing(solids.cone, UNIT),
+    "pyramid": Drawing(solids.pyramid, UNIT),
     "crown": Drawing(plants.tree, UNIT, 2),
     "blossom": Drawing(plants.flower, UNIT),
     "stone": Drawing(plants.stone, UNIT, 2),
@@ -58,7 +58,7 @@ BY_SHAPE: dict[Shape, Drawing] = {
 BY_KIND: dict[str, Drawing] = {
     "tavern": Drawing(houses.tavern, "fitted"),
     "lighthouse": Drawing(landmarks.lighthouse, "fitted"),
-    "arch": Drawing(landmarks.arch, "fitted"),
+    "arch": Drawing(forts.arch, "fitted"),
     "log": Drawing(props.log, "fitted"),
     "bench": Drawing(props.bench, "fitted"),
     "tent": Drawing(props.tent, variants=3),
@@ -66,17 +66,18 @@ BY_KIND: dict[str, Drawing] = {
     "rubble": Drawing(plants.rubble, UNIT, 2),
     "chicken": Drawing(beasts.chicken, variants=4),
     "flag": Drawing(props.banner),
-    "sphere": Drawing(props.ball, UNIT),
+    "sphere": Drawing(solids.ball, UNIT),
     **{
         draw.__name__: Drawing(draw)
         for draw in (
             props.sign, props.lamp, props.spawn_point, props.crate, props.barrel, props.chest, props.cart, props.table,
-            props.haystack, props.pillar, props.gravestone, props.altar,
+            props.haystack, solids.pillar, props.gravestone, props.altar,
         )
     },
 }  # fmt: skip
-FITS_BETWEEN = (0.14, 0.55, 3.0)
-"""A fitted model is drawn between these shares of its usual size, the first for props, and scaled from there."""
+LEAST_FIT, LEAST_PROP_FIT, MOST_FIT = 0.55, 0.14, 4.5
+"""A fitted model is drawn between these shares of its usual size, and scaled from there."""
+SMALLEST_M = 0.01
 
 
 class Chosen(NamedTuple):
@@ -87,7 +88,7 @@ class Chosen(NamedTuple):
 def model_of(item: WorldObject, variant: int, footing_m: float = 0.5, *, fine: bool = True) -> Chosen:
     """For a placed object or a creature."""
     kind, size = KINDS[item.kind], size_of(item)
-    drawing = BY_KIND.get(kind.name) or BY_SHAPE.get(kind.look.shape, BY_SHAPE["block"])
+    drawing = _drawing(kind)
     color, material, species = (_text(item, name) for name in ("color", "material", "species"))
     material = _material(kind, material)
     if drawing.size != "fitted":
@@ -104,15 +105,21 @@ def model_of(item: WorldObject, variant: int, footing_m: float = 0.5, *, fine: b
         variant,
         footing_m / scale[2],
     )
+    return Chosen(_fitted_model(drawing, design, fine), scale)
+
+
+@lru_cache(maxsize=384)
+def _fitted_model(drawing: Drawing, design: Design, fine: bool) -> Model:
+    """Kept, since an edit leaves most of its tile's buildings as they were."""
     builder = Builder(fine=fine)
     drawing.draw(builder, design)
-    return Chosen(builder.model(kind.name), scale)
+    return builder.model(design.kind)
 
 
 def shared_model(
     kind: Kind, size: Vector, color: str | None, material: str | None, species: str | None, variant: int
 ) -> Chosen:
-    drawing = BY_KIND.get(kind.name) or BY_SHAPE.get(kind.look.shape, BY_SHAPE["block"])
+    drawing = _drawing(kind)
     usual = KINDS[drawing.like or kind.name]
     drawn = drawing.size if isinstance(drawing.size, tuple) else (usual.width, usual.length, usual.height)
     species = species if kind.look.shape == "crown" and species in plants.FOLIAGE else None
@@ -147,7 +154,11 @@ def size_of(item: WorldObject) -> Vector:
     elif item.kind == "tree" and not item.attributes.get("width"):
         usual_width_m, usual_height_m = TREE_SIZES_M.get(_text(item, "species") or "", USUAL_TREE_M)
         width_m = length_m = usual_width_m * height_m / usual_height_m
-    return width_m, length_m, height_m
+    return max(width_m, SMALLEST_M), max(length_m, SMALLEST_M), max(height_m, SMALLEST_M)
+
+
+def _drawing(kind: Kind) -> Drawing:
+    return BY_KIND.get(kind.name) or BY_SHAPE.get(kind.look.shape, BY_SHAPE["block"])
 
 
 def _text(item: WorldObject, name: str) -> str | None:
@@ -162,11 +173,11 @@ def _material(kind: Kind, named: str | None) -> str | None:
 
 
 def _fitted(size: Vector, usual: Kind) -> Vector:
-    least, most = FITS_BETWEEN["prop" not in usual.groups or usual.name == "ruin"], FITS_BETWEEN[2]
+    least = LEAST_PROP_FIT if usual.name in ("log", "bench") else LEAST_FIT
     shares = _ratio(size, (usual.width, usual.length, usual.height))
     overall = math.prod(shares) ** (1 / 3)
-    kept = min(max(overall, least), 6 if usual.name == "boat" else most) / overall
-    width, length, height = (min(max(share * kept, least), 3 * most) for share in shares)
+    kept = min(max(overall, least), MOST_FIT) / overall
+    width, length, height = (min(max(share * kept, least), 2 * MOST_FIT) for share in shares)
     return round(width * usual.width, 3), round(length * usual.length, 3), round(height * usual.height, 3)
 
 

@@ -163,6 +163,7 @@ def _openings(b: Builder, d: Design, style: Style, side: int, span: float, store
     entrance = bays[(len(bays) - d.pick((0, 1), "door")) // 2] if side == j.FRONT else None
     frame, tall = TIMBER if is_timbered else WHITE, min(1.0, 0.34 * storey_m)
     shutters = style.paint if d.chance(0.7, "shutters") else None
+    blossoms = d.pick(BLOSSOMS, "blossoms") if side == j.FRONT and d.chance(0.45, "flowers") else None
     for storey in range(storeys):
         sill = storey_m * storey + min(0.42 * storey_m, 1.3)
         for bay, x in enumerate(bays):
@@ -170,9 +171,9 @@ def _openings(b: Builder, d: Design, style: Style, side: int, span: float, store
                 _entrance(b, d, style, x, min(2.1, 0.8 * storey_m))
             elif side == j.FRONT or (bay + storey + side) % 2 or len(bays) == 1:
                 j.window(b, x, sill, frame, shutters, tall)
-                if side == j.FRONT and d.chance(0.45, "flowers"):
+                if blossoms:
                     b.box((x, 0.2, sill - 0.3), (1, 0.26, 0.2), LEAF)
-                    b.box((x, 0.2, sill - 0.1), (0.86, 0.2, 0.14), d.pick(BLOSSOMS, "flowers"))
+                    b.box((x, 0.2, sill - 0.1), (0.86, 0.2, 0.14), blossoms)
             elif is_timbered:
                 lean = span / len(bays) / 2 * (1 if x < 0 else -1)
                 j.brace(

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import pairwise
 
 from renderer.meshes.builder import Builder, Profile, around, oblong, spaced
 from renderer.meshes.colors import DARK, DARK_STONE, GLASS, GOLD, IRON, PALE_STONE, TIMBER, WHITE
@@ -135,7 +136,7 @@ def flag(b: Builder, foot: Vector, height: float, color: Color, fly: float = 1.6
     b.beam(foot, (x, y, z + height), 0.04 + 0.04 * fly, WHITE if height > 3 else TIMBER)
     b.box((x, y, z + height - 0.04), (0.1 * fly, 0.1 * fly, 0.1 * fly), GOLD, 0.3)
     folds = [(x + fly * step / 3, y + 0.12 * fly * (step % 2), drop * 0.07 * step) for step in range(4)]
-    for (x0, y0, in0), (x1, y1, in1) in zip(folds, folds[1:], strict=False):
+    for (x0, y0, in0), (x1, y1, in1) in pairwise(folds):
         b.sheet(
             [(x0, y0, top - drop + in0), (x1, y1, top - drop + in1), (x1, y1, top - in1), (x0, y0, top - in0)], color
         )

@@ -1,6 +1,6 @@
-"""Furniture of the street and the yard, markers, and the plain solids."""
+"""Furniture of the street and the yard, and markers."""
 
-import math
+from itertools import pairwise
 
 from renderer.meshes.builder import Builder, around, corners_of, oblong, spaced
 from renderer.meshes.colors import (
@@ -207,7 +207,7 @@ def log(b: Builder, d: Design) -> None:
 
 def boat(b: Builder, d: Design) -> None:
     """A tall one has a mast and a sail."""
-    hull, side = d.main(), min(0.6 * d.height, 0.33 * d.width)
+    hull, side = d.main(), min(0.66 * d.height, 0.37 * d.width)
     plan = ((-0.32, -0.5), (0.32, -0.5), (0.5, -0.1), (0.4, 0.25), (0, 0.5), (-0.4, 0.25), (-0.5, -0.1))
     strakes = ((0.5, -0.5), (0.94, 0.6), (1, 1), (0.86, 1), (0.8, 0.4))
     rings = [
@@ -223,17 +223,9 @@ def boat(b: Builder, d: Design) -> None:
     b.box((0, -0.36 * d.length, 0), (0.6 * d.width, 0.2 * d.length, 1.7 * side), hull)
     j.flag(b, (0, 0.05 * d.length, 0), d.height, RED, 0.12 * d.height)
     bellies = [(0.07 * d.length + out * d.width, up * d.height) for out, up in ((0, 0.34), (0.14, 0.6), (0, 0.86))]
-    for (y0, z0), (y1, z1) in zip(bellies, bellies[1:], strict=False):
+    for (y0, z0), (y1, z1) in pairwise(bellies):
         b.sheet([(-d.width / 2, y0, z0), (d.width / 2, y0, z0), (d.width / 2, y1, z1), (-d.width / 2, y1, z1)], WHITE)
     b.beam((-0.58 * d.width, *bellies[2]), (0.58 * d.width, *bellies[2]), 0.16, TIMBER)
-
-
-def pillar(b: Builder, d: Design) -> None:
-    color, cap = d.main(), 0.05 * d.height
-    b.box((0, 0, -0.4), (d.width, d.length, 0.4 + cap), lit(color, 0.9))
-    shaft = ((0.47, 0.05), (0.38, 0.1), (0.32, 0.89), (0.46, 0.95))
-    b.lathe((0, 0, 0), [(d.width * out, d.height * up) for out, up in shaft], color, 10, mottled=True)
-    b.box((0, 0, d.height - cap), (d.width, d.length, cap), lit(color, 0.9), floor=True)
 
 
 def gravestone(b: Builder, d: Design) -> None:
@@ -253,41 +245,3 @@ def altar(b: Builder, d: Design) -> None:
         b.box((x, 0, top), (0.08, 0.08, 0.14 * d.height), WHITE)
         with b.glowing():
             b.box((x, 0, 0.94 * d.height), (0.07, 0.07, 0.1 * d.height), LAMPLIGHT, 0)
-
-
-def block(b: Builder, d: Design) -> None:
-    b.box((0, 0, 0), (d.width, d.length, d.height), d.main(), floor=True)
-
-
-def drum(b: Builder, d: Design) -> None:
-    b.lathe((0, 0, 0), [(0, 0), (d.width / 2, 0), (d.width / 2, d.height)], d.main(), 16)
-
-
-def ball(b: Builder, d: Design) -> None:
-    angles = (math.pi * step / 8 for step in range(9))
-    arc = [(round(math.sin(angle), 9) * d.width / 2, (1 - math.cos(angle)) * d.height / 2) for angle in angles]
-    b.lathe((0, 0, 0), arc, d.main(), 14)
-
-
-def dome(b: Builder, d: Design) -> None:
-    arc = [(math.cos(step * math.pi / 8) * d.width / 2, math.sin(step * math.pi / 8) * d.height) for step in range(5)]
-    b.lathe((0, 0, 0), [(d.width / 2, -0.3), *arc], d.main(), 14)
-
-
-def cone(b: Builder, d: Design) -> None:
-    b.lathe((0, 0, 0), [(0, 0), (d.width / 2, 0), (0, d.height)], d.main(), 14)
-
-
-def pyramid(b: Builder, d: Design) -> None:
-    courses = [
-        oblong(0, 0, d.height * step / 6, d.width * (1 - step / 6), d.length * (1 - step / 6)) for step in range(7)
-    ]
-    b.loft(courses, [lit(d.main(), 1 - 0.06 * (step % 2)) for step in range(6)])
-
-
-def steps(b: Builder, d: Design) -> None:
-    """They rise along the heading."""
-    treads = spaced(d.length, d.length / min(max(d.height / 0.25, 2), 40))
-    for index, y in enumerate(treads):
-        size = (d.width, d.length / len(treads), d.footing + d.height * (index + 1) / len(treads))
-        b.box((0, y, -d.footing), size, lit(d.main(), 1 - 0.06 * (index % 2)), floor=True)
