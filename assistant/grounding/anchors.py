@@ -59,7 +59,7 @@ def anchor_of(scene: Scene, action: Action, place: Argument, subject: Point | No
     """`subject` is where the thing to be moved or ordered stands."""
     said, mention = place.phrase.lower(), mention_of(action, place)
     if said == DRAWN and (sketch := scene.sketch):
-        return Anchor(sketch.circle[0], radius_m=sketch.circle[1], sketch=sketch)
+        return _drawn(scene, sketch, is_beside=action.verb == "create" and place.choice == "along")
     if scene.spot and _THAT_SPOT.search(said):
         return Anchor(scene.spot[0], radius_m=scene.spot[1])
     if place.phrase not in scene.chosen and (point := read_point(scene, said)):
@@ -74,6 +74,13 @@ def anchor_of(scene: Scene, action: Action, place: Argument, subject: Point | No
             raise
         return Anchor(point)
     return part_of(scene, whole, part["part"].lower(), (part["way"] or "").lower()) if part else whole
+
+
+def _drawn(scene: Scene, sketch: Sketch, *, is_beside: bool) -> Anchor:
+    """Once a road follows the stroke, "lamps along this" go beside that road and not on it."""
+    courses = tuple(sketch.points), tuple(reversed(sketch.points))
+    built = [item for item in scene.view.stored() if item.path in courses] if is_beside else []
+    return Anchor.of(built[-1]) if built else Anchor(sketch.circle[0], radius_m=sketch.circle[1], sketch=sketch)
 
 
 def part_of(scene: Scene, whole: Anchor, part: str, way: str) -> Anchor:

@@ -5,7 +5,7 @@ from typing import get_args
 
 from assistant.decision import Action, Argument, GroundVerb
 from assistant.grounding.scene import Scene, ask
-from assistant.grounding.sketches import DRAWN
+from assistant.grounding.sketches import DRAWN, Sketch
 from assistant.phrases.looks import read_cover
 from assistant.phrases.nouns import read_noun
 from assistant.results import Option
@@ -17,6 +17,7 @@ _BY_NAME = re.compile(
     rf"(?:{_SHAPES})|(?:this|my) (?:path|region|way))|.*\b(?:i|i've|i have)(?: just)? (?:drew|drawn|sketched|outlined)"
 )
 _POINTING = re.compile(r"(?:(?:all |(?:both |either |each )?sides? )(?:of )?)?(?:this|that|these)")
+_END = re.compile(r"the (?:(?P<first>start|beginning|near end)|(?:far |other )?end) of (?P<whole>.+)")
 _HERE = re.compile(r"(?:right |over |in )?t?here")
 _FILLINGS = tuple(Option(label=label) for label in ("water", "trees", "sand", "flowers"))
 
@@ -25,15 +26,20 @@ def on_the_sketch(scene: Scene, action: Action) -> Action:
     """The action with one phrase, DRAWN, wherever it means the sketch."""
     if scene.sketch is None:
         return action
-    action = action.with_arguments(
-        each.model_copy(update={"phrase": DRAWN}) if _means_it(scene, action, each) else each
-        for each in action.arguments
-    )
+    action = action.with_arguments(_reworded(scene, action, each, scene.sketch) for each in action.arguments)
     if target := next((each for each in action.having("target") if each.phrase == DRAWN), None):
         return _about_its_ground(action, target)
     spreads = action.verb in get_args(GroundVerb) or (action.verb == "create" and _takes_a_shape(action))
     is_unplaced = spreads and not action.first("place", "target", "which")
     return action.plus("place", DRAWN, "at") if is_unplaced and _is_new(scene) else action
+
+
+def _reworded(scene: Scene, action: Action, argument: Argument, sketch: Sketch) -> Argument:
+    end = _END.fullmatch(argument.phrase.lower())
+    if end and _means_it(scene, action, argument.model_copy(update={"phrase": end["whole"]})):
+        x, y = sketch.points[0 if end["first"] else -1]
+        return argument.model_copy(update={"phrase": f"{x:.2f}, {y:.2f}"})
+    return argument.model_copy(update={"phrase": DRAWN}) if _means_it(scene, action, argument) else argument
 
 
 def _is_new(scene: Scene) -> bool:

@@ -30,8 +30,9 @@ def course(scene: Scene, action: Action, kind: Kind, width_m: float, length_m: f
     way = next((each for each in [*directions(action), *action.having("facing")] if not each.phrase), None)
     stops = sorted((place for place in places if place.choice in _STOPS), key=lambda place: _STOPS[place.choice])
     spans = kind.name in ("bridge", "dock")
-    if scene.sketch and len(places) == 1 and places[0].phrase == DRAWN and places[0].choice != "across":
-        drawn = list(scene.sketch.points)
+    is_drawn = len(places) == 1 and places[0].phrase == DRAWN and places[0].choice != "across"
+    if is_drawn and (sketch := anchor_of(scene, action, places[0]).sketch):
+        drawn = list(sketch.points)
         return _downhill(scene, drawn) if kind.name == "river" else drawn
     if around := by_relation.get("around"):
         return _ring(action, anchor_of(scene, action, around), kind, width_m)

@@ -48,6 +48,16 @@ def test_lamps_stand_along_the_stroke_as_far_apart_as_said(valley):
     assert len(lamps) == round(line.length / 10) + 1
 
 
+def test_once_a_road_follows_the_stroke_lamps_stand_beside_it_and_a_tower_at_its_end(valley):
+    valley.make("build a road along this", sketch=STROKE)
+
+    lamps = valley.make("put lamps along this", sketch=STROKE)
+    [tower] = valley.make("build a tower at the end of this line", sketch=STROKE)
+
+    assert all(2 < shapely.LineString(STROKE).distance(shapely.Point(lamp.at)) < 5 for lamp in lamps)
+    assert math.dist(tower.at, STROKE[-1]) < 1
+
+
 @pytest.mark.parametrize(
     ("text", "least"), [("put 10 sheep in here", 10), ("fill this with pine trees", 30), ("scatter rocks in here", 30)]
 )
