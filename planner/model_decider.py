@@ -65,7 +65,7 @@ class ModelDecider:
         self._failures = 0
 
     def score(self, question: Question) -> Verdict:
-        key = digest("answer", self._model, question.key, size=20)
+        key = f"{question.key}:{digest(self._model)}"
         stored = self._answers.get(key) or self._answers.put(key, self._consult(question).model_dump_json())
         answer = _Answer.model_validate_json(stored)
         scores = {

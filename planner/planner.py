@@ -27,6 +27,8 @@ from world_record.recipe import Brief, Recipe
 
 OVERHANG_M = 8
 """How far a region's roads and docks may reach over its border."""
+MAIN_LAKE = "main lake"
+"""As a kind, it asks for the lakes that rivers end in, without the ponds for which regions must be planned."""
 MOST_REGIONS_FOR_PONDS = 36
 """A wider search for nothing but water plans no region, and so passes over their ponds."""
 
@@ -63,7 +65,8 @@ class Planner:
         if sought and not (sought == {"lake"} and len(regions) > MOST_REGIONS_FOR_PONDS):
             for region in filter(self.has_plans, regions):
                 planned += self.region_plan(region).objects
-        wanted = {item.id: item for item in found if kinds is None or item.kind in kinds}
+        found_kinds = kinds and {"lake" if kind == MAIN_LAKE else kind for kind in kinds}
+        wanted = {item.id: item for item in found if found_kinds is None or item.kind in found_kinds}
         wanted |= {
             item.id: item for item in planned if (kinds is None or item.kind in kinds) and bounds(item).touches(box)
         }

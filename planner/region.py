@@ -67,7 +67,7 @@ class RegionPlanner:
         subject = macro_subject(here)
         # Keyed by what is asked, so that an intent next door which changes none of it gets the same answer.
         key = digest("macro", situation.recipe.model_dump_json(), self._seed, subject.facts, size=16)
-        return Question(MacroChoice, {"region": subject}, self._seed, key)
+        return Question(MacroChoice, {"region": subject}, self._seed, f"{situation.recipe.digest}:{key}")
 
     def plan(self, decider: Decider) -> RegionPlan:
         verdict = decider.score(self.question)

@@ -39,9 +39,7 @@ def tile_question(situation: Situation, nearby: Wishes, tile: Cell, region: Regi
     zones = measure_zones(tile, terrain, things, region.choice.ecology, _wished_uses(nearby, tile))
     seed = derive(situation.seed, "tile", tile)
     subjects = {name: zone_subject(zone) for name, zone in zip(ZONES, zones, strict=True)}
-    return Question(
-        ZoneChoice, subjects, seed, digest("micro", situation.recipe.model_dump_json(), seed, zones, size=16)
-    )
+    return Question(ZoneChoice, subjects, seed, f"{situation.recipe.digest}:{digest('micro', seed, zones, size=16)}")
 
 
 def _stored_settlements(situation: Situation) -> list[WorldObject]:

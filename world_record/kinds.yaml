@@ -72,7 +72,7 @@ wall: {family: line, look: {shape: rampart, color: "#a7a49b"},
   words: [rampart, bulwark, battlement, barricade, barrier, fortification, {palisade: {material: wood}}, {stockade: {material: wood}}]}
 fence: {family: line, look: {shape: rails, color: "#8a6540"},
   width: 0.3, length: 20, height: 1.2, material: wood,
-  words: [fencing, railing, hedge, hedgerow, pen, paddock, corral, enclosure]}
+  words: [fencing, railing, {hedge: {species: yew}}, {hedgerow: {species: yew}}, pen, paddock, corral, enclosure]}
 bridge: {family: line, look: {shape: deck, color: "#a67c4e"},
   width: 4, length: 20, height: 1, material: wood, solid: false,
   words: [crossing, span, viaduct, overpass, causeway, drawbridge, {footbridge: {width: 2}}]}

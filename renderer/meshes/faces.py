@@ -37,7 +37,7 @@ class Faces:
 
     @classmethod
     def joined(cls, parts: Iterable["Faces"]) -> Self:
-        every = [cls.colored(np.empty((0, 3, 3)), (0, 0, 0)), *parts]
+        every: list[Faces] = [cls.colored(np.empty((0, 3, 3)), (0, 0, 0)), *parts]
         picture = next((part.picture for part in every if part.picture is not None), None)
         corners, colors = zip(*((part.corners, part.colors) for part in every), strict=True)
         return cls(np.concatenate(corners), np.concatenate(colors), picture)

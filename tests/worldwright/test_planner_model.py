@@ -61,5 +61,5 @@ def test_a_region_that_was_looked_at_has_its_choices_and_commitments_stored(stud
     world.tile(43, 43)
 
     with closing(Store(sqlite_url)) as store:
-        stored = store.plans.get(world.land().region_plan(*REGION).key)
+        stored = store.plans.get(f"{world.opened.recipe.digest}:{world.land().region_plan(*REGION).key}")
     assert json.loads(stored) == world.plan(*REGION).model_dump(mode="json", exclude={"objects"})

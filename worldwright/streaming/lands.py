@@ -82,14 +82,16 @@ class Lands:
     def tile_plan(self, land: Land, tile: Cell) -> TilePlan:
         """Micro's plan as it was first accepted."""
         self._accept_region_of(land, tile)
-        key, shelf = digest("tile", land.planner.key(Box.of_cell(tile).grown(-1)), tile, size=16), self._store.plans
+        made_from = digest("tile", land.planner.key(Box.of_cell(tile).grown(-1)), tile, size=16)
+        key, shelf = f"{land.sources.recipe.digest}:{made_from}", self._store.plans
         stored = shelf.get(key) or shelf.put(key, land.planner.tile_plan(tile).model_dump_json())
         return TilePlan.model_validate_json(stored)
 
     def plan(self, land: Land, region: Cell) -> RegionPlan:
         """The plan as it was first accepted. Its choices and commitments are stored; its objects follow from them."""
         plan, shelf = land.region_plan(*region), self._store.plans
-        stored = shelf.get(plan.key) or shelf.put(plan.key, plan.model_dump_json(exclude={"objects"}))
+        key = f"{land.sources.recipe.digest}:{plan.key}"
+        stored = shelf.get(key) or shelf.put(key, plan.model_dump_json(exclude={"objects"}))
         return RegionPlan.model_validate(json.loads(stored) | {"objects": plan.objects})
 
     def _accept_region_of(self, land: Land, tile: Cell) -> None:

@@ -10,7 +10,10 @@ from planner.noise import Floats
 
 
 def draped(shape: Any, ground: Floats) -> Floats:
-    """The parts of the ground's triangles that lie in a shapely polygon. Corners hold x, y and any further channels."""
+    """The parts of the ground's triangles that lie in a shapely polygon.
+
+    Those come in the order of their southmost corners, which hold x, y and any further channels.
+    """
     pieces = shapely.get_parts(shapely.constrained_delaunay_triangles(shape))
     flat = shapely.get_coordinates(pieces).reshape(-1, 4, 2)[:, :3].copy()
     room = 4 * len(ground)
@@ -29,12 +32,13 @@ def _overlaps(flat: Floats, ground: Floats, out: Floats) -> int:
         for axis in range(2):
             first, second, third = ground[face, 0, axis], ground[face, 1, axis], ground[face, 2, axis]
             spans[face, axis], spans[face, 2 + axis] = min(first, second, third), max(first, second, third)
+    souths, tallest = spans[:, 1].copy(), (spans[:, 3] - spans[:, 1]).max()
     for cutter in flat:
         ax, ay, bx, by, cx, cy = cutter[0, 0], cutter[0, 1], cutter[1, 0], cutter[1, 1], cutter[2, 0], cutter[2, 1]
         turn = 1.0 if (bx - ax) * (cy - ay) > (by - ay) * (cx - ax) else -1.0
         west, east, south, north = min(ax, bx, cx), max(ax, bx, cx), min(ay, by, cy), max(ay, by, cy)
-        for face in range(len(ground)):
-            if spans[face, 0] >= east or spans[face, 2] <= west or spans[face, 1] >= north or spans[face, 3] <= south:
+        for face in range(np.searchsorted(souths, south - tallest), np.searchsorted(souths, north)):
+            if spans[face, 0] >= east or spans[face, 2] <= west or spans[face, 3] <= south:
                 continue
             size = 3
             for corner in range(3):

@@ -138,20 +138,20 @@ def _legs_on_the_ground(patch: Patch, item: WorldObject, longest_m: float) -> It
 
 
 def _wall(b: Builder, leg: Leg, width_m: float, height_m: float, color: Color, has_battlements: bool) -> None:
-    merlon_m = min(0.22 * height_m, 0.9) if has_battlements else 0
+    merlon_m = min(0.22 * height_m, 0.9) if has_battlements else 0.0
     walk_m, coping_m = height_m - merlon_m, min(0.3, 0.15 * height_m)
     leg.sweep(b, bar(0, width_m, -1 - width_m / 2, walk_m - coping_m), lit(color, 1 - 0.04 * (leg.number % 2)))
     leg.sweep(b, bar(0, width_m + 0.2, walk_m - coping_m, walk_m), lit(color, 1.07))
     bays = spaced(1, 1.9 / leg.length_m) if has_battlements else []
-    rows = [(side * (width_m / 2 - 0.1), 0.4) for side in (-1, 1)] if width_m > 1.5 else [(0, width_m + 0.2)]
+    rows = [(side * (width_m / 2 - 0.1), 0.4) for side in (-1, 1)] if width_m > 1.5 else [(0.0, width_m + 0.2)]
     for share in bays:
         for right_m, thick_m in rows:
             shares = 0.5 + share - 0.27 / len(bays), 0.5 + share + 0.27 / len(bays)
             leg.sweep(b, bar(right_m, thick_m, walk_m, height_m), color, shares)
-    for side in (-1, 1) if leg.length_m > 2 else ():
+    for flank in (-1, 1) if leg.length_m > 2 else ():
         rise_m = abs(leg.end[2] - leg.start[2]) / 2
-        with b.at(leg.point(0.5, side * width_m / 2), heading_to(leg.start[:2], leg.end[:2]) + 90 * side):
-            stonework(b, leg.length_m, 0.1, max(walk_m - coping_m - rise_m, 0.1), color, 37 * leg.number + side)
+        with b.at(leg.point(0.5, flank * width_m / 2), heading_to(leg.start[:2], leg.end[:2]) + 90 * flank):
+            stonework(b, leg.length_m, 0.1, max(walk_m - coping_m - rise_m, 0.1), color, 37 * leg.number + flank)
 
 
 def _palisade(b: Builder, leg: Leg, width_m: float, height_m: float, color: Color) -> None:
@@ -163,7 +163,7 @@ def _palisade(b: Builder, leg: Leg, width_m: float, height_m: float, color: Colo
 
 
 def _fence(b: Builder, leg: Leg, height_m: float, color: Color, is_metal: bool) -> None:
-    for share in (0, 1) if leg.is_last else (0,):
+    for share in (0.0, 1.0) if leg.is_last else (0.0,):
         b.box(leg.point(share, 0, -0.4), (0.17, 0.17, height_m + 0.4), lit(color, 0.82), 0.85)
     for rail in (0.15, 0.8) if is_metal else (0.4, 0.8):
         b.beam(leg.point(0, 0, rail * height_m), leg.point(1, 0, rail * height_m), 0.11, color, ends="none")

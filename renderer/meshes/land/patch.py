@@ -14,6 +14,7 @@ from compiler.scene import Scene
 from compiler.sources import Sources
 from compiler.surface import SEA_LEVEL_M, Surface
 from planner.noise import Floats
+from planner.planner import MAIN_LAKE
 from world_record.geometry import TILE_M, Box, Cell
 
 COARSEST_PLANNED = 3
@@ -36,7 +37,7 @@ class Patch:
     def of(cls, sources: Sources, tile: Cell, level: int = 0) -> Self:
         """The block that holds the tile."""
         box = Box.of_cell((tile[0] >> level, tile[1] >> level), TILE_M << level)
-        planned = None if level <= COARSEST_PLANNED else ["river", "lake"]
+        planned = None if level <= COARSEST_PLANNED else ["river", MAIN_LAKE]
         return cls(Scene.of(sources, box.grown(MARGIN * _pitch_m(level)), creatures=False, planned=planned), box, level)
 
     @property

@@ -89,7 +89,7 @@ def _stones(terrain: Terrain, road: WorldObject, shape: Any) -> Faces:
     angles = turn[kept, None] * np.pi + (0.6, 2.54, 3.74, 5.68)
     radii_m = (0.3 + 0.15 * east[kept, None, None]) * (1 if is_paved else 0.55)
     corners = places[kept, None] + radii_m * np.stack([np.cos(angles), np.sin(angles)], axis=-1)
-    heights_m = patch.heights_at(corners.reshape(-1, 2)).reshape(-1, 4, 1) + 0.11
+    heights_m = patch.heights_at(corners.reshape(-1, 2)).reshape(-1, 4, 1) + 0.12
     quads = np.concatenate([corners, heights_m], axis=2)
     colors = np.where(shade[kept, None] < 0.6, lit(_color(road), 0.9), lit(_color(road), 1.07))
     return Faces.colored(quads[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3, 3), np.repeat(colors, 2, axis=0))

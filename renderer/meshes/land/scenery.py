@@ -5,8 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
+from compiler.bars import Bars
 from compiler.flora import BIOME_TREES, Plant
 from compiler.plants import STEEPEST
+from compiler.points import Points
 from compiler.surface import Cover
 from planner.climate import BIOMES
 from planner.noise import Floats, Mask, noise, white
@@ -31,11 +33,12 @@ def tufts(terrain: Terrain) -> Faces:
         patch.nearest(patch.grid(grid), places)
         for grid in (ground.cover, ground.biome, ground.shore_m, ground.tree_cover)
     )
-    drifts = noise(3, *(places + patch.origin).T.copy(), 28)
+    drifts = _drifts(patch, places, 28)
     is_reed = shore_m < 2.5
     kept = (roll < np.where(is_reed, 0.7, 0.5 * drifts + 0.05) - trees / 3) & (cover == Cover.NATURAL)
     kept &= np.isin(biome, GRASSY) & (patch.nearest(patch.depths_m, places) < 0)
     kept &= patch.nearest(patch.steepness, places) < 0.6
+    kept &= ~Bars.joined(deck.bars for deck in patch.scene.terrain.decks).covers(Points.of(places + patch.origin), 1)
     places, size_m = places[kept], (np.where(is_reed, 1.2, 0.55) * (0.7 + roll * 31 % 0.6))[kept]
     angles = (roll[kept] * 500)[:, None, None] + np.arange(3)[:, None] * 2.1 + (-1.2, 1.2, 0)
     reach, rise = np.array([0.16, 0.16, 0.5]), np.array([-0.2, -0.2, 1])
@@ -62,7 +65,7 @@ def far_woods(patch: Patch) -> Faces:
     cover = patch.grid(ground.tree_cover * is_open) * (patch.steepness < STEEPEST)
     kept = roll < 1.25 * patch.nearest(cover, places)
     places, growth = places[kept], 0.8 + roll[kept] * 97 % 0.4
-    stands = np.clip(0.5 + noise(5, *(places + patch.origin).T.copy(), 160) + growth - 1, 0, 0.999)
+    stands = np.clip(0.5 + _drifts(patch, places, 160) + growth - 1, 0, 0.999)
     biomes, areas, covers = (
         patch.nearest(grid, places) for grid in (patch.grid(ground.biome), patch.grid(ground.area), cover)
     )
@@ -84,6 +87,11 @@ def _scattered(patch: Patch, cells: int) -> tuple[Floats, Floats]:
     west, south = (round(edge / patch.side_m) * cells for edge in patch.box[:2])
     east, north, roll = (white(seed, columns + west, rows + south) for seed in (11, 23, 47))
     return np.column_stack([columns + 0.1 + 0.8 * east, rows + 0.1 + 0.8 * north]) * patch.side_m / cells, roll
+
+
+def _drifts(patch: Patch, places: Floats, wavelength_m: float) -> Floats:
+    xs, ys = (places + patch.origin).T.copy()
+    return noise(3, xs, ys, wavelength_m)
 
 
 def _on_the_ground(patch: Patch, places: Floats) -> Floats:

@@ -18,11 +18,11 @@ from renderer.meshes.land.patch import Patch
 from renderer.meshes.land.tints import crags, ground_colors, water_colors, water_dyes
 from renderer.palette import Color, rgb
 
-OPEN_M, BUILT_M = 0.14, 0.06
-"""How far a near facet may miss the ground, in the open and under roads and floors."""
+OPEN_M, ROAD_M = 0.15, 0.07
+"""How far a near facet may miss the ground, in the open and under roads."""
 FAR_SHARE = 0.09
 """The same for a far one, as a share of the grid's pitch."""
-SHADES = 16
+SHADES = 20
 """How far it may miss the ground's colour, of 255."""
 FACET_LIGHT, CRAG_LIGHT = 0.045, 0.12
 LIFT_M = 0.05
@@ -45,16 +45,17 @@ class Terrain:
         # The waterline is followed closely, and the bed below it only roughly.
         values = np.dstack([patch.heights_m, colors, depths_m.clip(-0.3, 0.3)])
         tolerance = np.full(values.shape, float(SHADES))
-        is_built = patch.grid(np.isin(patch.ground.cover, [Cover.ROAD, Cover.FLOOR]))
-        usual_m = np.where(is_built, BUILT_M, OPEN_M) if patch.is_near else FAR_SHARE * patch.pitch_m
-        tolerance[..., 0] = usual_m * (1 + 2 * ramp(patch.steepness, 0.4, 1.5) + 6 * ramp(depths_m, 0.1, 1))
+        is_road = patch.grid(patch.ground.cover == Cover.ROAD)
+        usual_m = np.where(is_road, ROAD_M, OPEN_M) if patch.is_near else FAR_SHARE * patch.pitch_m
+        tolerance[..., 0] = usual_m * (1 + 2 * ramp(patch.steepness, 0.4, 1.5) + 4 * ramp(depths_m, 0.1, 1))
         tolerance[..., 1:4] *= (1 + 2 * (depths_m[..., None] > 0)) * (1 if patch.is_near else 1.3)
         tolerance[..., 4] = 0.3 if patch.is_near else 0.4
-        inner = (np.ascontiguousarray(patch.inner(grid)) for grid in (values, tolerance))
-        points, triangles = facets(*inner, seed=derive(0, *patch.box) >> 1)
-        places = points * float(patch.pitch_m)
+        values, tolerance = (np.ascontiguousarray(patch.inner(grid)) for grid in (values, tolerance))
+        points, triangles = facets(values, tolerance, seed=derive(0, *patch.box) >> 1)
+        places = patch.pitch_m * points.astype(np.float64)
         corners = np.column_stack([places, patch.nearest(patch.heights_m, places), patch.nearest(depths_m, places)])
-        return cls(patch, corners[triangles], colors)
+        south_first = np.argsort(points[triangles, 1].min(axis=1), kind="stable")
+        return cls(patch, corners[triangles[south_first]], colors)
 
     def ground(self, *, skirt: bool) -> Faces:
         """Each facet leans to one colour, and is a little lighter or darker than the next. A steep one is rock."""
@@ -130,4 +131,4 @@ def _dyed(colors: Floats, dyes: Floats) -> Floats:
 
 
 def _bytes(colors: Floats) -> Bytes:
-    return np.rint(colors.clip(0, 255)).astype(np.uint8)
+    return np.asarray(np.rint(colors.clip(0, 255)), np.uint8)

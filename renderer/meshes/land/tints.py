@@ -48,7 +48,6 @@ def ground_colors(patch: Patch) -> Floats:
         inside = Blob.of(area).near(ground.points)
         colors[inside.points] += (color_of(area) - colors[inside.points]) * ramp(inside.outward, 1, 0.85)[:, None]
     _mix(colors, YARD, 0.55 * (ground.cover == Cover.FLOOR) * (ground.biome != BIOME_CODES["snow"]) * patch.is_near)
-    _mix(colors, EARTH, 1.0 * (ground.cover == Cover.EARTH))
     if patch.is_near:
         _mix(colors, SAND, 0.8 * ramp(ground.shore_m, 2.2, 0.3) * (ground.biome != BIOME_CODES["snow"]))
     _mix(colors, SAND, 1.0 * (depths_m > 0))
@@ -58,15 +57,17 @@ def ground_colors(patch: Patch) -> Floats:
 
 
 def crags(patch: Patch) -> Floats:
-    """A grid of the colour of bare rock, in strata, and as a fourth channel the steepness from which it shows."""
+    """A grid of the colour of bare rock or dug earth, in strata, and as a fourth channel the steepness from which it shows."""
     ground = patch.ground
     drift = noise(GRAIN_SEED, ground.points.xs, ground.points.ys, max(30, 4 * patch.pitch_m), 2)
     is_sandy = np.isin(ground.biome, [BIOME_CODES["desert"], BIOME_CODES["savanna"]])
     strata = 1 + 0.07 * np.sin(ground.height_m / (2 + patch.pitch_m) + 3 * drift)
     from_slope = (BARE_FROM[ground.biome] + 0.3 * drift) * (1 - 0.06 * patch.level)
     is_soft = (ground.shore_m < 2) | (ground.cover != Cover.NATURAL)
-    colors = np.where(is_sandy[:, None], SANDSTONE, CLIFF) * strata[:, None]
-    return patch.grid(np.column_stack([colors, np.where(is_soft, np.inf, from_slope)]))
+    rock = np.column_stack([np.where(is_sandy[:, None], SANDSTONE, CLIFF), np.where(is_soft, np.inf, from_slope)])
+    rock[ground.cover == Cover.EARTH] = *EARTH, -1
+    rock[:, :3] *= strata[:, None]
+    return patch.grid(rock)
 
 
 def water_colors(depths_m: Floats) -> Floats:
@@ -90,6 +91,6 @@ def _is_painted(area: WorldObject) -> bool:
     return area.kind not in BUILT_IN and area.family == "area" and KINDS[area.kind].look.shape == "ground"
 
 
-def _mix(colors: Floats, others: NDArray[np.floating], share: Floats) -> None:
+def _mix(colors: Floats, others: NDArray[np.floating], share: NDArray[np.floating]) -> None:
     chosen = np.flatnonzero(share > 0.004)
     colors[chosen] += ((others[chosen] if others.ndim == 2 else others) - colors[chosen]) * share[chosen, None]

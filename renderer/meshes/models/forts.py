@@ -71,7 +71,7 @@ def _lookout(b: Builder, d: Design, wood: Color, roof: Color) -> None:
     for (x, y), (nx, ny) in pairwise([*legs, legs[0]]):
         b.beam((1.35 * x, 1.35 * y, -d.footing), (x, y, floor), 0.4, wood)
         b.beam((x, y, floor), (x, y, eaves), 0.25, wood)
-        for low, high in ((0.05, 0.5), (0.95, 0.5)) if b.fine else ():
+        for low, high in ((0.05, 0.5), (0.5, 0.05), (0.5, 0.95), (0.95, 0.5)) if b.fine else ():
             wide, narrow = 1.33 - 0.33 * low, 1.33 - 0.33 * high
             b.beam((wide * x, wide * y, low * floor), (narrow * nx, narrow * ny, high * floor), 0.2, TIMBER)
     b.box((0, 0, floor), (*size, 1.1), wood, floor=True)

@@ -73,7 +73,7 @@ def dwelling(b: Builder, d: Design) -> None:
     across, along = (d.length, d.width) if sideways else (d.width, d.length)
     ridge = d.height - 0.25
     eaves = max(ridge - across * d.between(0.4, 0.5, "pitch"), min(2.9, 0.62 * ridge))
-    eaves = max(eaves, 0.62 * ridge) if d.kind == "tavern" else eaves
+    eaves = max(eaves, 0.62 * ridge if d.kind == "tavern" else 0.55 * ridge * (ridge > 7.5))
     storeys = max(1, int(eaves / STOREY_M + 0.25))
     j.plinth(b, d.width, d.length, d.footing)
     b.box((0, 0, 0), (d.width, d.length, eaves), style.wall)

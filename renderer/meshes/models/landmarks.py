@@ -10,7 +10,6 @@ from renderer.meshes.colors import (
     PALE_STONE,
     PALE_WOOD,
     RED,
-    SLATE,
     STONE,
     TIMBER,
     WHITE,
