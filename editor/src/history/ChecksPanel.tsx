@@ -39,7 +39,7 @@ function LevelChecks() {
   async function check() {
     setWalked(undefined);
     setReport(
-      await get<LevelReport>(route("/checks"), { bbox: area.box, start: here.value, version: pastVersion.value }),
+      await get<LevelReport>(route("/level"), { bbox: area.box, start: here.value, version: pastVersion.value }),
     );
   }
   return (

@@ -1,11 +1,11 @@
-/** The difference from another version or fork to the one on screen, and merging a fork. */
+/** The difference between the version on screen and another version or fork, and merging a fork. */
 import { effect, signal } from "@preact/signals";
 import { address, get, list } from "../api/http";
 import type { World } from "../api/types";
 import { openPanel } from "../state/layout";
 import { openWorld } from "../state/opening";
 import { view } from "../state/view";
-import { mayEdit, route, shownVersion, showVersion, world, worldId } from "../state/world";
+import { mayEdit, newestVersion, route, shownVersion, showVersion, world, worldId } from "../state/world";
 import { Button } from "../ui/buttons";
 import { Pending } from "../ui/feedback";
 import { Field, Select } from "../ui/fields";
@@ -79,7 +79,9 @@ export function ComparePanel() {
   const kin = relatives(worlds, open);
   const other = kin.find(({ id }) => id === baseline.value.world);
   const parent = kin.find(({ id, role }) => id === open.parent && role !== "viewer");
-  const version = baseline.value.version ?? (other ? undefined : (open.forked_at ?? 0));
+  const newest = other?.version ?? newestVersion.value;
+  const version = Math.min(newest, baseline.value.version ?? (other ? newest : (open.forked_at ?? 0)));
+  const shown = shownVersion.value;
   const choices = [
     ["", "A version of this world"],
     ...checkpoints.map(({ name, version }) => [`@${version}`, `Checkpoint: ${name}`] as const),
@@ -101,10 +103,10 @@ export function ComparePanel() {
           label="At version"
           type="number"
           min={0}
-          placeholder="Newest"
-          value={version ?? ""}
-          onInput={({ currentTarget: { value } }) =>
-            (baseline.value = { world: other?.id, version: value ? Number(value) : undefined })
+          max={newest}
+          value={version}
+          onChange={({ currentTarget: { value } }) =>
+            (baseline.value = { world: other?.id, version: value ? Math.abs(Math.trunc(Number(value))) : undefined })
           }
         />
       </div>
@@ -118,8 +120,10 @@ export function ComparePanel() {
           <Settling key={other.id} action="Merge" suffix="/merge" body={{ source: other.id }} theirs="Take theirs" />
         </Section>
       )}
-      <Section title={`From there to version ${shownVersion.value} of this world`}>
-        <Differences query={{ from_world: other?.id, from: version, to: shownVersion.value }} />
+      <Section title={other ? `What is different in ${other.name}` : `From version ${version} to ${shown}`}>
+        <Differences
+          query={other ? { before: shown, other: other.id, after: version } : { before: version, after: shown }}
+        />
       </Section>
     </>
   );
