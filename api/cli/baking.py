@@ -55,13 +55,14 @@ def area(
     asked: dict[str, Any] = {"bbox": bbox.split(","), "height_range": height_range and height_range.split(",")}
     with checking("bake"):
         job = AreaJob(**asked, format=format, piece=piece, resolution=resolution, preset=preset)
+    hiring = _hired(workers, scheduler, len(job.boxes()))
     with ExitStack() as stack, counting_up("Baking") as progress:
         baked = bake_area(
             db or default_database(),
             world,
             out,
             job,
-            lambda: stack.enter_context(_hired(workers, scheduler, len(job.boxes()))),
+            lambda: stack.enter_context(hiring),
             version=version,
             replace=replace,
             progress=progress,

@@ -4,6 +4,7 @@ import http.client
 import json
 import multiprocessing
 import os
+import socket
 from collections.abc import Mapping
 from multiprocessing.connection import Connection
 from typing import Any, NamedTuple, Self
@@ -43,13 +44,13 @@ def _serve(parent: Connection, db: str, environment: Mapping[str, str], options:
     import uvicorn
 
     from api.app import create_app
-    from api.operating.settings import Settings
-    from api.server import configured, listen
+    from api.server import configured
     from worldwright import Studio
 
     os.environ.update(environment)
     logging.disable()
-    with Studio(db, engine="reference", **options) as studio, listen(Settings(port=0)) as listener:
+    with Studio(db, engine="reference", **options) as studio, socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         server = uvicorn.Server(configured(create_app(studio)))
         parent.send(listener.getsockname()[1])
         server.run([listener])
