@@ -3,6 +3,8 @@
 import logging
 import signal
 import socket
+import sys
+from contextlib import suppress
 
 import uvicorn
 from fastapi import FastAPI
@@ -21,6 +23,9 @@ log = logging.getLogger(__name__)
 FIRST_WORLD = "First world"
 SHUTDOWN_GRACE_S = 7
 """Docker kills a container ten seconds after its SIGTERM."""
+GIL_TURN_S = 0.001
+"""A commit gives up the GIL at each query, and would wait 5 ms for it behind every compile."""
+SPARE_FILES = 4_096
 MAX_MESSAGE_BYTES = 4 * 2**20
 """A WebSocket that is sent more than this is closed. Well below it, the protocol's own limit answers with an error."""
 
@@ -29,8 +34,10 @@ def serve(studio: Studio, settings: Settings) -> None:
     """Returns after SIGTERM or Ctrl+C, once requests have ended and live worlds are stored."""
     Door(studio, settings).check_safe_to_listen()
     check_certificate(settings)
-    with listen(settings) as listener:
+    with _listen(settings) as listener:
         start_logging(settings)
+        sys.setswitchinterval(GIL_TURN_S)
+        _allow_open_files(settings.connections + SPARE_FILES)
         app = create_app(studio, settings, warm_up=True)
         server = uvicorn.Server(configured(app, settings))
         for ending in (signal.SIGINT, signal.SIGTERM):
@@ -60,7 +67,17 @@ def configured(app: FastAPI, settings: Settings | None = None) -> uvicorn.Config
     )
 
 
-def listen(settings: Settings) -> socket.socket:
+def _allow_open_files(count: int) -> None:
+    """The usual 1,024 would be reached before the limit on connections, and the database would fail first."""
+    with suppress(ImportError, ValueError, OSError):  # Windows has no such limit
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < count:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (count if hard < 0 else min(count, hard), hard))
+
+
+def _listen(settings: Settings) -> socket.socket:
     """Binds before anything is printed, so that the address shown is one that answers."""
     host, port = settings.host, settings.port
     address = "127.0.0.1" if is_loopback(host) and host.lower().startswith("localhost") else host

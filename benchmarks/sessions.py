@@ -74,7 +74,7 @@ def running_server(engine: str) -> Iterator[str]:
         command = [sys.executable, "-c", "from api.cli import main; main()", *options]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
             try:
-                url = next(found[0] for line in process.stdout or () if (found := re.search(r"http://\S+", line)))
+                url = next(found[0] for line in process.stdout or () if (found := re.search(r"http://[\d.:]+", line)))
                 while {"on demand", "warming up"} & set(httpx.get(f"{url}/health", timeout=60).json().values()):
                     time.sleep(0.5)
                 yield url

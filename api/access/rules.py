@@ -68,6 +68,7 @@ _ROUTES: dict[Need, list[str]] = {
         f"GET {_WORLD}/tiles/{{tx}}/{{ty}}",
         f"GET {_WORLD}/tiles/{{tx}}/{{ty}}/plan",
         f"GET {_WORLD}/tiles/{{tx}}/{{ty}}/mesh.glb",
+        f"GET {_WORLD}/tiles/{{tx}}/{{ty}}/ground.safetensors",
         f"GET {_WORLD}/regions/{{rx}}/{{ry}}/plan",
         f"GET {_WORLD}/intents",
         f"GET {_WORLD}/prefabs",

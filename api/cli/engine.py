@@ -43,7 +43,7 @@ def train(
     source = Recording(recording)
     remark(f"Reading {printable(recording)}")
     lessons, held_out = read_lessons(source, seed, max(time.monotonic() + 5, started + 60 * minutes * READING_SHARE))
-    _print_warnings(source)
+    print_warnings(source)
     remark(f"Learning from {len(lessons):,} steps, with {len(held_out):,} held out")
 
     from logic_engine import training
@@ -73,7 +73,7 @@ def predict(
     engine = LearnedEngine.load(folder)
     source = Recording(recording, engine.schema)
     lines, overruled = list(source), 0  # a bad file prints no predictions
-    _print_warnings(source)
+    print_warnings(source)
     for line in lines:
         step = engine.step(line.state, line.actions)
         names = dict(zip(line.state.ids.tolist(), line.names, strict=True))
@@ -83,7 +83,7 @@ def predict(
     remark(f"Predicted {len(lines):,} ticks; the selector overruled {overruled:,} records")
 
 
-def _print_warnings(source: "Recording") -> None:
+def print_warnings(source: "Recording") -> None:
     for warning, line in source.warnings.items():
         remark(f"Warning: {printable(source.path)}, line {line}: {warning}")
 

@@ -7,7 +7,7 @@ from typer.core import TyperGroup
 GROUPS = {
     "Start here": ("serve", "doctor"),
     "Edit worlds": ("new", "worlds", "say", "accept", "undo", "redo", "step", "kinds"),
-    "Look at them": ("map",),
+    "Look at them": ("map", "view", "record"),
     "History and branches": ("history", "blame", "diff", "revert", "fork", "merge", "verify"),
     "Take them in and out": ("export", "import", "archive", "bake", "mcp"),
     "Run it for a team": ("tokens", "backup", "restore"),

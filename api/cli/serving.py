@@ -49,7 +49,7 @@ def serve(
     tls_key: Annotated[Path | None, _access("FILE", "Its key.")] = None,
     log_level: Annotated[str | None, _access("LEVEL", "debug, info, warning or error.")] = None,
     log_format: Annotated[str | None, _access("FORMAT", "json or text.")] = None,
-    requests_per_minute: Annotated[int | None, _limit("For each person; 0 is no limit.", "6000 with tokens")] = None,
+    requests_per_minute: Annotated[int | None, _limit("For each person; 0 is no limit.", "12000 with tokens")] = None,
     connections: Annotated[int | None, _limit("Requests and WebSockets at once.", "1000")] = None,
     connections_per_person: Annotated[int | None, _limit("The same, with tokens.", "200")] = None,
     body_mb: Annotated[int | None, _limit("A request's body.", "4")] = None,

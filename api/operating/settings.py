@@ -11,8 +11,8 @@ from pydantic_settings import BaseSettings
 from world_record.errors import InputError, fault_message
 
 ENV_PREFIX = "WORLDWRIGHT_"
-REQUESTS_PER_MINUTE = 6_000
-"""A flight in the editor asks for about a tenth of it."""
+REQUESTS_PER_MINUTE = 12_000
+"""Room for the editor, which fetches every tile in sight anew at each step through the history."""
 
 
 class Settings(BaseSettings, env_prefix=ENV_PREFIX, env_ignore_empty=True, frozen=True):

@@ -61,11 +61,15 @@ def _cached_or_downloaded(model: str, name: str) -> Path:
     download = Download(model=model)
 
     class Bar(tqdm):  # type: ignore[misc]
-        """Counts also where no terminal shows it."""
+        """Counts also where no terminal shows it. A file may have two bars, for bytes received and bytes written."""
+
+        counted = 0
 
         def update(self, n: float | None = 1) -> Any:
-            download.done_bytes += int(n or 0)
-            download.total_bytes = self.total
+            self.counted += int(n or 0)
+            download.total_bytes = download.total_bytes or self.total
+            done_bytes = max(download.done_bytes, self.counted)
+            download.done_bytes = min(done_bytes, download.total_bytes or done_bytes)
             return super().update(n)
 
     _under_way.append(download)

@@ -44,7 +44,7 @@ def test_by_default_only_tokens_have_a_rate():
         quotas.count(ana)
 
     quotas.count(LOCAL)
-    with pytest.raises(TooManyError, match="6,000 requests a minute"):
+    with pytest.raises(TooManyError, match="12,000 requests a minute"):
         quotas.count(ana)
 
 

@@ -1,8 +1,6 @@
 import io
 import json
-import re
 import socket
-import subprocess
 import sys
 from contextlib import contextmanager
 
@@ -11,6 +9,7 @@ import pytest
 from PIL import Image
 
 from api.cli import main
+from tests.serving import ServerProcess
 
 
 @pytest.fixture
@@ -30,12 +29,9 @@ def run(monkeypatch, capsys, tmp_path):
 
 @contextmanager
 def server(db):
-    command = [sys.executable, "-c", "from api.cli import main; main()", "serve", "--port", "0", "--db", db]
-    with subprocess.Popen([*command, "--model", "openai/never-called"], stdout=subprocess.PIPE, text=True) as process:
-        try:
-            yield next(found[0] for line in process.stdout if (found := re.search(r"http://\S+/v1/worlds/\w+", line)))
-        finally:
-            process.kill()
+    with ServerProcess("--db", db, "--model", "openai/never-called") as running:
+        (first,) = httpx.get(f"{running.url}/v1/worlds", trust_env=False, timeout=120).json()["items"]
+        yield f"{running.url}/v1/worlds/{first['id']}"
 
 
 def test_a_session_at_the_terminal(run, scripted_model, tmp_path):
