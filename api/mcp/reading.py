@@ -111,7 +111,7 @@ def look(
     preview: InPreview = None,
 ) -> CallToolResult:
     """A labelled picture from above of the square around (x, y), north up. Look before and after you change things."""
-    picture = opened(call, world).map(x, y, span, size, labels=True, version=version, preview=preview)
+    picture = opened(call, world).view(x, y, span, size, labels=True, version=version, preview=preview)
     key = f"The pixel (column, row) is at x = {x - span / 2:.10g} + {span / size:.6g} * column, "
     key += f"y = {y + span / 2:.10g} - {span / size:.6g} * row."
     return CallToolResult(content=[Image(data=picture, format="png").to_image_content(), TextContent(text=key)])

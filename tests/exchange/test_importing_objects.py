@@ -124,6 +124,7 @@ FAULTS = {
     "lists no objects": "kind,x,y\n",
     "save the sheet as CSV": b"PK\x03\x04...",
     "more than 10,000 objects": "kind,x,y\n" + "tree,1,2\n" * 10_001,
+    "more than 250,000 points": '{"type": "LineString", "coordinates": [' + "[1,2]," * 250_000,
     "limit of 16 MiB": " " * (16 * 2**20 + 1),
     "not JSON: .* line 2": '{"features": [\n{,}]}',
     "nested too deeply": '{"features":' + "[" * 100_000,

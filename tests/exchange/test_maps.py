@@ -18,6 +18,12 @@ def features_of(path):
     return json.loads(path.read_text())["features"]
 
 
+def ids_in_scene(path):
+    content = path.read_bytes()
+    nodes = json.loads(content[20 : 20 + int.from_bytes(content[12:16], "little")])["nodes"]
+    return [node.get("extras", {}).get("id") for node in nodes]
+
+
 def test_geojson_lists_each_object_once_and_maps_back_to_metres(vale, out):
     box = (-360, 80, 240, 200)  # wider than one window
     vale.export(out / "w.geojson", box)
@@ -77,11 +83,18 @@ def test_a_tiled_map_shows_the_ground_the_way_across_and_the_objects(hamlet, out
 def test_a_gltf_scene_has_the_objects_and_the_creatures(hamlet, out):
     hamlet.export(out / "w.glb", BOX)
 
-    content = (out / "w.glb").read_bytes()
-    nodes = json.loads(content[20 : 20 + int.from_bytes(content[12:16], "little")])["nodes"]
     wanted = {item.id for item in hamlet.objects(BOX, ["tower", "guard", "bridge"])}
-    assert wanted <= {node.get("extras", {}).get("id") for node in nodes}
+    assert wanted <= set(ids_in_scene(out / "w.glb"))
     assert trimesh.load(out / "w.glb").extents[[0, 2]] == pytest.approx([128, 128], abs=1)
+
+
+def test_a_well_on_the_border_of_two_gltf_pieces_stands_in_one(meadow, out):
+    (well_id,) = meadow.edit({"op": "create", "kind": "well", "at": [20, 10]}).created
+
+    for west in (0, 20):
+        meadow.export(out / f"{west}.glb", (west, 0, west + 20, 20), part_of=(0, 0, 40, 20))
+
+    assert [ids_in_scene(out / f"{west}.glb").count(well_id) for west in (0, 20)] == [0, 1]
 
 
 def test_a_labelled_map_has_the_shape_of_its_box_and_its_names(hamlet, out):

@@ -12,7 +12,7 @@ from renderer.exports.formats import format_of
 from renderer.exports.output import Output
 from world_record.errors import WorldwrightError
 from worldwright.client.handle import RemoteHandle
-from worldwright.client.transport import joined
+from worldwright.client.transport import BINARY, joined
 from worldwright.exchange.files import read_source, read_with_sidecar, staging
 from worldwright.exchange.options import (
     MAX_OBJECTS_BYTES,
@@ -26,7 +26,6 @@ from worldwright.exchange.options import (
 from worldwright.outcome import Outcome
 
 FIRST_POLL_S, LAST_POLL_S = 0.02, 0.5
-BINARY = "application/octet-stream"
 
 
 class RemoteExchanging(RemoteHandle):

@@ -12,7 +12,7 @@ from world_record.features import Intent, Prefab, WorldObject
 from world_record.geometry import TILE_M, Point
 from world_record.ground import Ground
 from worldwright.client.handle import RemoteHandle
-from worldwright.client.transport import joined, segment
+from worldwright.client.transport import Transport, joined, segment
 from worldwright.facets.handle import When
 from worldwright.places import Place
 from worldwright.streaming.streamer import StreamingState, ViewerState
@@ -82,7 +82,7 @@ class RemoteLooking(RemoteHandle):
     def prefabs(self, *, version: int | None = None) -> list[Prefab]:
         """Their parts may be of the server's own kinds, so this process learns those."""
         saved = self._items("/prefabs", version=version)
-        for kind in map(kind_of, self._http.items("/v1/kinds")):
+        for kind in kinds_on(self._http):
             KINDS.setdefault(kind.name, kind)
         return list(map(Prefab.model_validate, saved))
 
@@ -104,6 +104,10 @@ class RemoteLooking(RemoteHandle):
             ):
                 return state
             time.sleep(POLL_S)
+
+
+def kinds_on(server: Transport) -> list[Kind]:
+    return list(map(kind_of, server.items("/v1/kinds")))
 
 
 def kind_of(fields: Mapping[str, Any]) -> Kind:

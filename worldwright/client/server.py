@@ -3,16 +3,19 @@
 import os
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Self
+from pathlib import Path
+from typing import BinaryIO, Self
 
 from world_record.catalogue import Kind
 from world_record.errors import InputError, NotFoundError
 from world_record.recipe import Brief, Preset
 from worldwright.client.access import RemoteAccess
-from worldwright.client.looking import kind_of
-from worldwright.client.transport import Transport, segment
+from worldwright.client.looking import kind_of, kinds_on
+from worldwright.client.transport import BINARY, Transport, segment
 from worldwright.client.world import RemoteWorld
+from worldwright.exchange.files import read_source
 
+MAX_ARCHIVE_BYTES = 2**30
 DEFAULT_URL = "http://127.0.0.1:8000"
 DEFAULT_TIMEOUT_S = 600
 """A first command may wait for the model to be fetched."""
@@ -51,6 +54,10 @@ class Server:
         recipe = {"seed": seed, "preset": preset, "brief": chosen, "prompt": prompt}
         return RemoteWorld(self._http, self._http.post("/v1/worlds", idempotency_key, name=name, **recipe))
 
+    def restore(self, archive: str | Path | BinaryIO, *, name: str | None = None) -> RemoteWorld:
+        data, _ = read_source(archive if isinstance(archive, str | Path) else archive.read(), MAX_ARCHIVE_BYTES)
+        return RemoteWorld(self._http, self._http.upload_once("/v1/archives", data, BINARY, name=name))
+
     def worlds(self) -> list[RemoteWorld]:
         """Oldest first."""
         return [RemoteWorld(self._http, summary) for summary in self._http.pages("/v1/worlds")]
@@ -74,7 +81,7 @@ class Server:
         self._http.delete(f"/v1/worlds/{segment(world_id)}", idempotency_key)
 
     def kinds(self) -> list[Kind]:
-        return list(map(kind_of, self._http.items("/v1/kinds")))
+        return kinds_on(self._http)
 
     def add_kinds(self, document: str | bytes) -> list[Kind]:
         content = document.encode() if isinstance(document, str) else document

@@ -13,6 +13,7 @@ from world_record.errors import ConflictError, InputError, LimitError, NotFoundE
 from worldwright.access.errors import ForbiddenError, TooManyError, UnauthorizedError
 
 ATTEMPTS = 3
+BINARY = "application/octet-stream"
 CONNECT_TIMEOUT_S = 5
 _DROPPED = (httpx.NetworkError, httpx.RemoteProtocolError)
 _ERRORS = {401: UnauthorizedError, 403: ForbiddenError, 404: NotFoundError, 409: ConflictError, 413: LimitError}
@@ -67,8 +68,7 @@ class Transport:
         finally:
             response.close()
 
-    def pages(self, path: str, **query: Any) -> Iterator[dict[str, Any]]:
-        cursor = None
+    def pages(self, path: str, cursor: str | None = None, **query: Any) -> Iterator[dict[str, Any]]:
         while True:
             page = self.get(path, cursor=cursor, **query).json()
             yield from page["items"]
@@ -84,20 +84,27 @@ class Transport:
         headers = _keyed(idempotency_key) | {"Content-Type": media_type}
         return self._request("POST", path, headers=headers, content=content, params=_given(query)).json()
 
+    def upload_once(self, path: str, content: bytes, media_type: str, /, **query: Any) -> Any:
+        """For a route that takes no key, and would do its work again on a retry."""
+        headers = {"Content-Type": media_type}
+        return self._request("POST", path, attempts=1, headers=headers, content=content, params=_given(query)).json()
+
     def put(self, path: str, **body: Any) -> Any:
         return self._request("PUT", path, json=_given(body)).json()
 
     def delete(self, path: str, idempotency_key: str | None = None) -> None:
         self._request("DELETE", path, headers=_keyed(idempotency_key))
 
-    def _request(self, method: str, path: str, *, stream: bool = False, **parts: Any) -> httpx.Response:
+    def _request(
+        self, method: str, path: str, *, stream: bool = False, attempts: int = ATTEMPTS, **parts: Any
+    ) -> httpx.Response:
         try:
             request = self._http.build_request(method, path, **parts)
         except (TypeError, ValueError, httpx.InvalidURL) as error:
             raise InputError(f"the request cannot be sent: {error}") from None
         retrying = Retrying(
             retry=retry_if_exception_type(_DROPPED),
-            stop=stop_after_attempt(ATTEMPTS),
+            stop=stop_after_attempt(attempts),
             wait=wait_exponential(0.1),
             reraise=True,
         )

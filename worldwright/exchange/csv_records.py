@@ -8,7 +8,7 @@ from itertools import islice
 
 from world_record.errors import InputError
 from worldwright.exchange.numbers import Numbers
-from worldwright.exchange.records import NUMERIC_FIELDS, Record, Records, check_count, field_names
+from worldwright.exchange.records import NUMERIC_FIELDS, Record, Records, check_count, check_points, field_names
 from worldwright.exchange.text import some_of
 
 DELIMITERS = (",", ";", "\t", "|")
@@ -38,6 +38,7 @@ def read_table(text: str) -> Records:
         fields = {name: cell for name, cell in zip(header, cells, strict=False) if name and cell}
         records.append(Record(f"line {line}", fields))
         check_count(len(records))
+    check_points(sum(record.fields.get("path", "").count(mark) for record in records for mark in ",;|"))
     measures = (value for record in records for name, value in record.fields.items() if name in NUMERIC_FIELDS)
     numbers = Numbers.judging(measures, point_is_usual=delimiter != ";")
     in_degrees = "longitude" in header and not {"x", "y"} <= set(header)

@@ -9,7 +9,16 @@ from world_record.errors import InputError
 from world_record.geometry import Point
 from worldwright.exchange.numbers import Numbers
 from worldwright.exchange.options import Units
-from worldwright.exchange.records import NUMERIC_FIELDS, SORTS, Record, Records, Shape, check_count, field_names
+from worldwright.exchange.records import (
+    NUMERIC_FIELDS,
+    SORTS,
+    Record,
+    Records,
+    Shape,
+    check_count,
+    check_points,
+    field_names,
+)
 from worldwright.exchange.text import folded, parsed
 
 _IN_DEGREES = ("crs84", "4326")
@@ -17,6 +26,7 @@ MAX_PROPERTIES = 256
 
 
 def read_features(text: str) -> Records:
+    check_points(text.count("["))  # each position opens one, and counting is far quicker than parsing
     content = parsed(text, "the file")
     document = folded(content)
     features = content if isinstance(content, list) else document.get("features", [content])

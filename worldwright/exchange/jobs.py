@@ -92,7 +92,9 @@ class ExportJobs:
             self._drop(self._job(owner, job_id))
 
     def _job(self, owner: str, job_id: str) -> _Job:
-        job = self._jobs.get(job_id)
+        with self._lock:
+            self._make_room()
+            job = self._jobs.get(job_id)
         if job is None or job.owner != owner:
             raise NotFoundError(f"there is no export {job_id[:40]!r}; a finished one is kept for an hour at most")
         return job

@@ -12,6 +12,7 @@ from worldwright.exchange.numbers import Numbers
 from worldwright.exchange.options import Units
 from worldwright.inputs import MAX_EDITS
 
+MAX_POINTS = 250_000
 NUMERIC_FIELDS = frozenset({
     "x", "y", "longitude", "latitude", "radius", "height", "width", "length", "depth", "elevation", "heading", "health",
 })  # fmt: skip
@@ -71,6 +72,11 @@ def field_names(written: list[str], *, keep_case: bool = False) -> list[str]:
 def check_count(count: int) -> None:
     if count > MAX_EDITS:
         raise LimitError(f"the file has more than {MAX_EDITS:,} objects, the most for one import; split it")
+
+
+def check_points(count: int) -> None:
+    if count > MAX_POINTS:
+        raise LimitError(f"the file has more than {MAX_POINTS:,} points, the most for one import; simplify or split it")
 
 
 def _plain(name: str) -> str:
