@@ -85,7 +85,7 @@ def _plot(terrain: Terrain, plot: Plot, field: WorldObject | None, taken: Any) -
     color = rgb(given["color"]) if given.get("color") else lit(rgb(crop.color), (0.93, 1)[int(plot.lot * 31 % 2)])
     centre = np.array([plot.centre]) - patch.origin
     shape = oblongs(centre, np.array([plot.heading]), plot.width_m, plot.length_m)[0].difference(taken)
-    shape = shapely.multipolygons([part for part in shapely.get_parts(shape) if part.area > 8])
+    shape = shapely.MultiPolygon([part for part in shapely.get_parts(shape) if part.area > 8])
     if not (patch.is_near and crop.height_m):
         return terrain.decal(shape, mixed(color, SOIL, 0.5 * (1 - crop.fullness)), 0.7), Faces.joined([])
     ahead = np.array([np.sin(np.radians(plot.heading)), np.cos(np.radians(plot.heading))])

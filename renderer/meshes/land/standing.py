@@ -10,14 +10,14 @@ import shapely
 
 from compiler.bars import Bars
 from compiler.flora import Plant
-from compiler.outlines import footprints
+from compiler.outlines import oblongs
 from compiler.points import Points
-from compiler.traits import is_building, number
+from compiler.traits import heading_of, is_building, number
 from planner.noise import Floats
 from renderer.meshes.faces import Node
 from renderer.meshes.land.decks import TREAD_M
 from renderer.meshes.land.patch import Patch
-from renderer.meshes.models.choosing import model_of, shared_model
+from renderer.meshes.models.choosing import model_of, shared_model, size_of
 from world_record.catalogue import KINDS
 from world_record.features import WorldObject
 
@@ -45,8 +45,9 @@ def placed_nodes(patch: Patch, items: Sequence[WorldObject]) -> list[Node]:
     if not items:
         return []
     places = np.array([item.at for item in items]) - patch.origin
-    corners = shapely.get_coordinates(footprints(items)).reshape(-1, 5, 2)[:, :4] - patch.origin
-    lowest_m = patch.heights_at(corners.reshape(-1, 2)).reshape(-1, 4).min(axis=1)
+    sizes_m = np.array([size_of(item) for item in items])
+    corners = shapely.get_coordinates(oblongs(places, np.array([heading_of(item) for item in items]), *sizes_m.T[:2]))
+    lowest_m = patch.heights_at(corners).reshape(-1, 5).min(axis=1)
     rows = zip(
         items, places.tolist(), _floors_m(patch, items, places, lowest_m).tolist(), lowest_m.tolist(), strict=True
     )

@@ -26,7 +26,7 @@ CANOPY = table(*(CANOPIES.get(biome, "#558c44") for biome in BIOMES))
 CLIFF, SANDSTONE, EARTH, YARD, SAND, BED = table("#96959a", "#c79c6a", "#8f6c48", "#b3ac74", "#dccc98", "#8aa892")
 PARCHED, STUBBLE = np.array([42, 12, 6]), table("#c2bd68")[0]
 LUSHNESS = np.array([{"snow": 0, "desert": 0.15, "beach": 0.15, "rock": 0.3}.get(biome, 1) for biome in BIOMES])
-BARE_FROM = np.array([{"snow": 0.7, "rock": 0.42, "tundra": 0.6}.get(biome, 0.85) for biome in BIOMES])
+BARE_FROM = np.array([{"snow": 0.9, "rock": 0.42, "tundra": 0.6}.get(biome, 0.85) for biome in BIOMES])
 DEPTHS_M = (0, 0.8, 2.5, 8, 30)
 WATERS = np.array(
     [(126, 208, 204, 140), (84, 184, 200, 200), (62, 156, 196, 235), (48, 128, 184, 255), (38, 102, 164, 255)]
@@ -57,12 +57,16 @@ def ground_colors(patch: Patch) -> Floats:
 
 
 def crags(patch: Patch) -> Floats:
-    """A grid of the colour of bare rock or dug earth, in strata, and as a fourth channel the steepness from which it shows."""
+    """A grid of the colour of bare rock or dug earth, and fourthly the steepness from which it shows."""
     ground = patch.ground
     drift = noise(GRAIN_SEED, ground.points.xs, ground.points.ys, max(30, 4 * patch.pitch_m), 2)
     is_sandy = np.isin(ground.biome, [BIOME_CODES["desert"], BIOME_CODES["savanna"]])
     strata = 1 + 0.07 * np.sin(ground.height_m / (2 + patch.pitch_m) + 3 * drift)
-    from_slope = (BARE_FROM[ground.biome] + 0.3 * drift) * (1 - 0.06 * patch.level)
+    from_slope = (
+        BARE_FROM[ground.biome]
+        * (1 + np.where(ground.biome == BIOME_CODES["snow"], 1, 0.4) * drift)
+        * (1 - 0.06 * patch.level)
+    )
     is_soft = (ground.shore_m < 2) | (ground.cover != Cover.NATURAL)
     rock = np.column_stack([np.where(is_sandy[:, None], SANDSTONE, CLIFF), np.where(is_soft, np.inf, from_slope)])
     rock[ground.cover == Cover.EARTH] = *EARTH, -1

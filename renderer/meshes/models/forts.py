@@ -137,7 +137,7 @@ def gate(b: Builder, d: Design) -> None:
     """A wide or tall one is a gatehouse of stone, unless it is said to be of wood."""
     half = d.width / 2
     if d.material not in (None, "wood") or (d.material is None and d.height > 5.5):
-        stone = d.main(STONE)
+        stone = d.main(STONE if d.kind == "gate" else None)
         arch(b, d, stone, d.height - 0.8)
         j.battlements(b, d.width, d.length, (0, 0, d.height - 0.8), stone, 0.8)
         eaves = 0.5 * d.height
@@ -157,7 +157,7 @@ def gate(b: Builder, d: Design) -> None:
 
 
 def ruin(b: Builder, d: Design) -> None:
-    stone = d.main(STONE)
+    stone = d.main(STONE if d.kind == "ruin" else None)
     for side, (dx, dy) in enumerate(((0, 1), (1, 0), (0, -1), (-1, 0))):
         with b.at((dx * (d.width / 2 - 0.35), dy * (d.length / 2 - 0.35), -d.footing), 90 * side):
             span = (d.length if side % 2 else d.width) - 0.05

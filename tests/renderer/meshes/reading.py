@@ -15,7 +15,7 @@ VALIDATOR = Path(__file__).parents[3] / "editor/node_modules/gltf-validator"
 VALIDATE = """
 const [validator, ...files] = process.argv.slice(1);
 const check = (file) => require(validator).validateBytes(new Uint8Array(require("fs").readFileSync(file)));
-Promise.all(files.map(check)).then((reports) => console.log(JSON.stringify(reports.map((each) => each.issues.messages))));
+Promise.all(files.map(check)).then((all) => console.log(JSON.stringify(all.map((each) => each.issues.messages))));
 """
 WARNING = 1
 
