@@ -53,6 +53,14 @@ export function get<Answer>(path: string, query?: Query): Promise<Answer> {
   return request(address(path, query));
 }
 
+/** Resolves to the address once the picture can be shown. */
+export async function picture(src: string): Promise<string> {
+  await Object.assign(new Image(), { src })
+    .decode()
+    .catch(() => Promise.reject(new Problem(0, "The picture did not load.")));
+  return src;
+}
+
 export async function list<Item>(path: string, query?: Query): Promise<Item[]> {
   const items: Item[] = [];
   let cursor: string | null | undefined;

@@ -2,7 +2,7 @@ import { health } from "../state/model";
 import { Failure, Spinner } from "../ui/feedback";
 import { megabytes } from "../wording";
 
-const MEANWHILE = "A command will wait for it; the tools work now.";
+const MEANWHILE = "Commands wait for it; tools work now.";
 
 export function ModelState() {
   const { model, download, failure } = health.value ?? {};

@@ -63,7 +63,12 @@ export function ExportPanel() {
   const takes = (option: string) => formats.value?.find(({ name }) => name === format)?.options.includes(option);
   const version = pastVersion.value;
   function submit({ preset, masks, resolution, size }: Values) {
-    const options = { preset, masks: masks ? true : undefined, resolution: numberOr(resolution), size: numberOr(size) };
+    const options = {
+      preset,
+      masks: takes("masks") ? Boolean(masks) : undefined,
+      resolution: numberOr(resolution),
+      size: numberOr(size),
+    };
     return startExport({ format, bbox: area.box, version, ...options });
   }
   return (
@@ -92,7 +97,7 @@ export function ExportPanel() {
           )}
           {takes("size") && <Field label="Longer side" name="size" type="number" unit="px" placeholder="To suit" />}
         </div>
-        {takes("masks") && <Check label="With biome, road and water masks" name="masks" />}
+        {takes("masks") && <Check label="With biome, road and water masks" name="masks" defaultChecked />}
         <Area {...area} />
       </Form>
       <Progress />

@@ -1,6 +1,6 @@
 /** The difference between the version on screen and another version or fork, and merging a fork. */
 import { effect, signal } from "@preact/signals";
-import { address, get, list } from "../api/http";
+import { address, get, list, picture } from "../api/http";
 import type { World } from "../api/types";
 import { openPanel } from "../state/layout";
 import { openWorld } from "../state/opening";
@@ -65,6 +65,8 @@ function Differences({ query }: { query: Record<string, string | number | undefi
 }
 
 function Picture({ src }: { src: string }) {
+  const drawn = useLoaded(() => picture(src), [src]);
+  if (drawn.value !== src) return <Pending of={{ failure: drawn.failure }} />;
   return (
     <a href={src} target="_blank" rel="noreferrer" title="Open it larger">
       <img class="picture" src={src} alt="Map of the differences" />

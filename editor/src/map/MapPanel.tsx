@@ -1,6 +1,6 @@
 import { useComputed } from "@preact/signals";
 import { useState } from "preact/hooks";
-import { address, list } from "../api/http";
+import { address, list, picture } from "../api/http";
 import type { Intent, Place, Point } from "../api/types";
 import { distance, snapped } from "../geometry";
 import { edit } from "../state/conversation";
@@ -90,11 +90,9 @@ export function MapPanel() {
   const intents = useLoaded(() => list<Intent>(route("/intents"), { version }), [version], REST_MS);
   const sheet = useLoaded(
     async () => {
-      const picture = Object.assign(new Image(), {
-        src: address(route("/view.png"), { x, y, span, size: PICTURE_PX, version }),
-      });
-      const [places] = await Promise.all([placesAround([x, y], span / 2), picture.decode()]);
-      return { centre: [x, y] as const, span, places, picture: picture.src };
+      const src = address(route("/view.png"), { x, y, span, size: PICTURE_PX, version });
+      const [places] = await Promise.all([placesAround([x, y], span / 2), picture(src)]);
+      return { centre: [x, y] as const, span, places, picture: src };
     },
     [x, y, span, version],
     REST_MS,

@@ -71,6 +71,7 @@ interface CheckProps {
   label: string;
   name?: string;
   checked?: boolean;
+  defaultChecked?: boolean;
   onToggle?: (checked: boolean) => void;
 }
 
