@@ -1,7 +1,8 @@
 """Exports and imports."""
 
 import signal
-import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -18,6 +19,7 @@ app = typer.Typer()
 HEIGHTMAP_ENDINGS = (".png", ".r16", ".raw", ".zip")
 OBJECT_ENDINGS = (".csv", ".tsv", ".txt", ".geojson", ".json")
 PROGRESS_STEPS = 1_000
+_STOPPING = (signal.SIGINT, signal.SIGTERM)
 _HEIGHTMAPS, _OBJECTS = {"rich_help_panel": "Heightmaps"}, {"rich_help_panel": "Objects"}
 
 
@@ -49,7 +51,6 @@ def export(
     db: Db = None,
 ) -> None:
     """Write a box of a world as a glTF scene, a heightmap, a Tiled map, GeoJSON or a labelled map."""
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))  # so that unfinished files are removed
     options = _given(
         resolution=resolution,
         size=size,
@@ -58,12 +59,10 @@ def export(
         tiles=tiles and ([tiles, tiles] if tiles.isdecimal() else tiles.lower().replace("x", ",").split(",")),
         height_range=height_range and height_range.split(","),
     )
-    with worldwright.Studio(db) as studio, terminal.counting("Exporting", PROGRESS_STEPS) as tell:
+    with worldwright.Studio(db) as studio, _progress() as progress:
         opened = studio.open(world)
         options |= dict(opened.when(version)) | _given(tick=tick)
-        exported = opened.export(
-            out, bbox.split(","), format=format, progress=lambda share: tell(round(share * PROGRESS_STEPS)), **options
-        )
+        exported = opened.export(out, bbox.split(","), format=format, progress=progress, **options)
     first, *others = exported.files
     beside = f", with {others[0].name}" if len(others) == 1 else f", with {len(others)} more files" if others else ""
     for line in (f"Wrote {first}{beside}, from version {exported.version}.", *exported.notes):
@@ -120,6 +119,25 @@ def import_file(
         else:
             outcome = opened.import_objects(file, **of_objects, **terms)
     finish(outcome, as_json)
+
+
+@contextmanager
+def _progress() -> Iterator[Callable[[float], None]]:
+    """A signal stops the work at its next report: raised inside a kernel, it would come out as a traceback."""
+    caught: list[int] = []
+
+    def report(share: float) -> None:
+        if caught:
+            raise typer.Exit(128 + caught[0])
+        tell(round(share * PROGRESS_STEPS))
+
+    before = {each: signal.signal(each, lambda number, _: caught.append(number)) for each in _STOPPING}
+    try:
+        with terminal.counting("Exporting", PROGRESS_STEPS) as tell:
+            yield report
+    finally:
+        for each, handler in before.items():
+            signal.signal(each, handler)
 
 
 def _given(**options: Any) -> dict[str, Any]:

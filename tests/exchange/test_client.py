@@ -24,7 +24,7 @@ BOX = (0, 0, 128, 128)
 TWINS = {worldwright.World: RemoteWorld, worldwright.Studio: Server, Access: RemoteAccess}
 LOCAL_ONLY = {
     worldwright.World: {
-        "hand out the process's own objects": "land seen simulation detached visit replaying running prepare_export",
+        "hand out the process's own objects": "land seen moment simulation detached visit replaying running prepare_export",
         "are what routes page and pack with": "object_page report_page history_page packed_mesh",
         "are long work for one's own machine": "record time_lapse reinterpret height_range",
     },

@@ -2,6 +2,7 @@
 
 import io
 import json
+import signal
 import subprocess
 import threading
 import zipfile
@@ -114,6 +115,21 @@ def test_the_command_line_exports_while_a_server_uses_the_database(served, hamle
     assert (sidecar["columns"], sidecar["rows"], sidecar["bbox"]) == (129, 65, [-64, -64, 64, 0])
     assert (out / "w.r16").stat().st_size == 2 * 129 * 65
     assert "w.r16.json, from version 1" in printed
+
+
+def test_a_terminated_export_ends_quietly_and_leaves_nothing(meadow, sqlite_url, out, monkeypatch):
+    def write(subject, output):
+        with output.text(output.name):
+            signal.raise_signal(signal.SIGTERM)
+            subject.progress(0.5)
+
+    monkeypatch.setattr(geojson, "write", write)
+
+    result = CliRunner().invoke(
+        app, ["export", "Meadow", "--bbox=0,0,9,9", "-o", f"{out}/w.geojson", "--db", sqlite_url]
+    )
+
+    assert (result.exit_code, result.output, list(out.iterdir())) == (143, "", [])
 
 
 def test_the_command_line_carries_a_checkpoints_ground_and_objects_to_another_world(studio, hamlet, sqlite_url, out):
