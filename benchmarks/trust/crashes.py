@@ -15,10 +15,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import count
+from typing import Any
 
 import worldwright
 from benchmarks.trust.databases import command_line, throwaway
 from benchmarks.trust.servers import DROPPED, PATIENCE_S, Line, Server
+from world_record.features import WorldObject
 from world_record.geometry import Box
 
 WRITERS = 8
@@ -81,7 +83,7 @@ class Siege:
             else:
                 return
 
-    def _send(self, port: int, name: str, edits: list[dict[str, object]]) -> bool:
+    def _send(self, port: int, name: str, edits: list[dict[str, Any]]) -> bool:
         try:
             with closing(Line(port, self._world_id)) as line:
                 status, body = line.post("/edits", name, edits=edits)
@@ -106,8 +108,8 @@ def audit(db: str, world_id: str, tally: Tally) -> None:
         entries = list(world.history())
         for entry in entries:
             logged[entry.edits[0]["name"]].append(entry.version)
-        features = world.land().sources.features
-        standing = Counter(item.name for item in features.touching(Box.around((0, 0), 60_000)))
+        found = world.land().sources.features.touching(Box.around((0, 0), 60_000))
+        standing = Counter(str(item.name) for item in found if isinstance(item, WorldObject))
         if [entry.version for entry in entries] != list(range(1, world.version + 1)):
             tally.faults.append("the log has gaps")
         if divergence := world.replay().divergence:

@@ -14,6 +14,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -167,7 +168,7 @@ def _report(shift: Shift, seconds: float) -> None:
         f"  {requests:,} requests ({requests / seconds:.0f} a second), {len(shift.versions):,} versions, {failed} 5xx"
     )
     print(f"  {len(shift.counted):,} counts went through, and {shift.statuses[409]:,} were told 409")
-    for sort, waits_s in {"all": np.concatenate(list(shift.waits_s.values())), **shift.waits_s}.items():
+    for sort, waits_s in {"all": list(chain(*shift.waits_s.values())), **shift.waits_s}.items():
         print("  {:8} p50 {:.0f} ms, p99 {:.0f} ms".format(sort, *1000 * np.percentile(waits_s, [50, 99])))
     if shift.log_bytes:
         print(f"  the write-ahead log reached {shift.log_bytes / 2**20:.1f} MiB")

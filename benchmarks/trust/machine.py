@@ -147,7 +147,7 @@ def explore(db: str, examples: int, steps: int, start: int = 0) -> Counter[str]:
         database=None,
         suppress_health_check=list(HealthCheck),
     )
-    run_state_machine_as_test(seed(start)(lambda: Machine(db, seen)), settings=limits)  # type: ignore[no-untyped-call]
+    run_state_machine_as_test(seed(start)(lambda: Machine(db, seen)), settings=limits)  # type: ignore[arg-type]
     return seen
 
 

@@ -113,8 +113,8 @@ def _undone(before: Things, after: Things, now: Things) -> Things | None:
 
 def _three_ways(
     base: dict[str, Any], ours: dict[str, Any], theirs: dict[str, Any], prefer: str | None
-) -> tuple[Any, int]:
-    merged, clashes = {}, 0
+) -> tuple[Things, int]:
+    merged, clashes = dict[str, Any](), 0
     for key in ours | theirs:
         old, our, their = base.get(key), ours.get(key), theirs.get(key)
         if their in (old, our) or our == old:

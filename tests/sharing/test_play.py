@@ -1,6 +1,7 @@
 """One world is played through several servers."""
 
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -64,6 +65,22 @@ def test_a_step_takes_its_turn_in_a_world_that_plays_elsewhere(serve, vale):
     stepped = vale.step(10_000).tick
     eventually(lambda: vale.tick > stepped)
     assert 10_000 <= stepped < here.pause().tick
+
+
+def test_a_step_that_was_cut_short_is_finished_under_its_key_by_another_process(vale, open_studio, monkeypatch):
+    def crash(_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("worldwright.simulation.living.SLICE_S", 0)
+    vale.edit(PATROL)
+    with pytest.raises(KeyboardInterrupt):
+        vale.step(20, idempotency_key="long", progress=crash)
+    assert 0 < vale.tick < 20
+
+    worlds = [open_studio().get(vale.id), vale]
+    with ThreadPoolExecutor() as pool:
+        assert list(pool.map(lambda world: world.step(20, idempotency_key="long").tick, worlds)) == [20] * 2
+    assert vale.tick == 20
 
 
 def test_a_seat_is_resumed_on_another_server_with_its_actions(serve, stack, vale):

@@ -47,6 +47,21 @@ def first_answer(connection: Connection, ticket: Ticket) -> Json | None:
     return receipt.answer if receipt else None
 
 
+def ticks_left(connection: Connection, ticket: Ticket) -> int | None:
+    """Of a step that was begun under the ticket, by any process, and not finished."""
+    note = first_answer(connection, _unfinished(ticket))
+    return note["left"] if note else None
+
+
+def note_ticks_left(database: Database, connection: Connection, ticket: Ticket, left: int) -> None:
+    insert = database.insert(receipts).values(**_unfinished(ticket)._asdict(), answer={"left": left})
+    connection.execute(insert.on_conflict_do_update(index_elements=["scope", "key"], set_={"answer": {"left": left}}))
+
+
+def _unfinished(ticket: Ticket) -> Ticket:
+    return ticket._replace(scope=f"unfinished {ticket.scope}")
+
+
 def keep_answer(database: Database, connection: Connection, ticket: Ticket | None, answer: Json) -> None:
     if ticket is None:
         return

@@ -78,6 +78,10 @@ class Store:
         with self.database.reading() as connection:
             return receipts.first_answer(connection, ticket)
 
+    def ticks_left(self, ticket: Ticket) -> int | None:
+        with self.database.reading() as connection:
+            return receipts.ticks_left(connection, ticket)
+
     def create(self, name: str, recipe: Recipe, ticket: Ticket | None = None) -> WorldRow:
         return self._add_world(lambda connection: worlds.insert_world(connection, name, recipe), ticket)
 
@@ -151,7 +155,7 @@ class Store:
             worlds.update_world(connection, present.key, reserved_by=self.process, reserved_until_ms=until_ms)
         return True
 
-    def pass_time(self, world_id: str, passage: Passage, claim: Claim, ticket: Ticket | None = None) -> WorldRow:
+    def pass_time(self, world_id: str, passage: Passage, claim: Claim) -> WorldRow:
         """Stores ticks, all or nothing. Raises StaleError if another process has stored any since, or owns the tick."""
         with self.database.writing() as connection:
             present = worlds.read_world(connection, world_id, lock=True)
@@ -159,7 +163,11 @@ class Store:
                 raise StaleError(f"the world was stepped from tick {passage.first} to {present.tick} meanwhile")
             if present.tenure.is_kept_from(self.process):
                 raise StaleError("another process owns the world's tick")
-            receipts.keep_answer(self.database, connection, ticket, {"version": present.version, "tick": passage.last})
+            if claim.ticket and claim.ticks_left:
+                receipts.note_ticks_left(self.database, connection, claim.ticket, claim.ticks_left)
+            else:
+                answer = {"version": present.version, "tick": passage.last}
+                receipts.keep_answer(self.database, connection, claim.ticket, answer)
             timeline.append(self.database, connection, present.key, passage)
             tenure = present.tenure.after(self.process, claim)
             worlds.update_world(connection, present.key, tick=passage.last, **tenure._asdict())

@@ -6,6 +6,7 @@ Clocks only decide when a turn may be taken. What keeps a stalled process from w
 from typing import Any, NamedTuple, Self
 
 from world_record.store.log import now_ms
+from world_record.store.receipts import Ticket
 
 LEASE_MS = 5_000
 """A keeper that stores nothing for this long may be replaced."""
@@ -18,8 +19,10 @@ class Claim(NamedTuple):
 
     passages: int
     """How many had been stored when it last looked."""
-    steps: bool = False
-    """Whether it is in the middle of a step."""
+    ticks_left: int = 0
+    """Of a step that it is in the middle of."""
+    ticket: Ticket | None = None
+    """That step's."""
     plays: bool = False
     """Whether it would go on if the world is playing."""
     acks: str | None = None
@@ -64,7 +67,7 @@ class Tenure(NamedTuple):
         plays = is_playing and claim.plays
         return self._replace(
             passages=self.passages + 1,
-            keeper=heir or (process if claim.steps or plays else None),
+            keeper=heir or (process if claim.ticks_left or plays else None),
             kept_until_ms=now + LEASE_MS,
             wanted_by=None,
             plays_until_ms=now + LAPSE_MS if is_playing else 0,

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from logic_engine.world import TICKS_A_SECOND, Action
-from world_record.errors import StorageError
+from world_record.errors import NotFoundError, StorageError
 from world_record.geometry import Point
 from world_record.store.receipts import Ticket
 from world_record.store.store import Store
@@ -108,18 +108,22 @@ class Living(Present):
 
     def step(self, ticks: int, ticket: Ticket | None = None, progress: Callable[[int], None] | None = None) -> WorldRow:
         """Returns once the ticks are stored. Edits, live ticks and other processes take their turns in between."""
-        with self._stepping, self._owing(ticks):
-            while not (answer := self._store.first_answer(ticket)):
+        with self._stepping, self._owing(ticks, ticket):
+            while True:
                 with self._own_turn():
+                    if ticket and not self._unsaved:
+                        # The same request may be under way in another process, or have been cut short by a crash.
+                        if answer := self._store.first_answer(ticket):
+                            return replace(self.row, **answer)
+                        self._owed = self._store.ticks_left(ticket) or self._owed
                     self._slice()
                     if not self._owed:
-                        if self._save(checkpoint=True, ticket=ticket):
+                        if self._save(checkpoint=True):
                             return self.row
                     elif self._is_due or not self.is_keeper:
                         self._save()
                 if progress:
                     progress(ticks - self._owed)
-            return replace(self._store.world(self._id), **answer)
 
     def take_over(self) -> None:
         """Returns once every tick so far is stored, by whichever process ran it. If the world plays, it plays here."""
@@ -135,9 +139,7 @@ class Living(Present):
 
     def close(self) -> None:
         self._closed = True
-        with self._turn():
-            self._owed = 0
-            self._save(checkpoint=True, always=self.is_keeper)
+        self.save()
 
     @contextmanager
     def standing_still(self, *, checkpoint: bool = False) -> Iterator[None]:
@@ -180,15 +182,19 @@ class Living(Present):
             time.sleep(ASK_AGAIN_S)
 
     @contextmanager
-    def _owing(self, ticks: int) -> Iterator[None]:
-        self._owed = ticks
+    def _owing(self, ticks: int, ticket: Ticket | None) -> Iterator[None]:
+        """A step that fails keeps the ticks that it had stored, and no others."""
+        with self._turn():
+            self._owed, self._ticket = ticks, ticket
         try:
             yield
-        except StorageError:
-            self._is_lost = self._is_lost or self._unsaved > 0  # ticks that the caller is told have failed
-            raise
         finally:
-            self._owed = self._unsaved = 0
+            with self._turn():
+                self._is_lost |= self._unsaved > 0
+                self._owed, self._unsaved, self._ticket = 0, 0, None
+                if self.is_keeper and not self.host:
+                    with suppress(StorageError, NotFoundError):  # the lease runs out by itself
+                        self._save(always=True)
 
     @contextmanager
     def _running(self) -> Iterator[None]:

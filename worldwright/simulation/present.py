@@ -68,6 +68,7 @@ class Present:
         self._listeners: list[Listener] = []
         self._owed = self._unsaved = 0
         """The ticks of a step that are yet to be run, and those that are run and not stored."""
+        self._ticket: Ticket | None = None
         self._saved_at = time.monotonic()
         self._restore(world)
 
@@ -91,18 +92,19 @@ class Present:
         self._journal.checkpoints.append(Checkpoint(moment.tick, engine, moment.encoded(), kept))
         self._checkpointed = moment.worked, moment.version
 
-    def _save(self, *, checkpoint: bool = False, always: bool = False, ticket: Ticket | None = None) -> bool:
+    def _save(self, *, checkpoint: bool = False, always: bool = False) -> bool:
         """False if another process stored time first, which then counts. `always` also takes or gives up the tick."""
         if self._is_lost:
             self._take_in()
         arrived, host = self._arrived, self.host
         if checkpoint and arrived and (arrived.worked, arrived.version) != self._checkpointed:
             self._checkpoint(arrived, kept=False)
-        if not (self._journal or ticket or always):
+        if not (self._journal or always):
             return True
-        claim = Claim(self.row.tenure.passages, self._owed > 0, host is not None, host.acks() if host else None)
+        ticket = self._ticket if self._unsaved else None
+        claim = Claim(self.row.tenure.passages, self._owed, ticket, host is not None, host.acks() if host else None)
         try:
-            self.row = self._store.pass_time(self._id, self._journal.passage(), claim, ticket)
+            self.row = self._store.pass_time(self._id, self._journal.passage(), claim)
         except (StaleError, AlreadyAnsweredError):
             self._is_lost = bool(self._journal)
             self._take_in()
