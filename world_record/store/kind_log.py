@@ -1,7 +1,7 @@
 """Keeps a team's kinds in the database, so that its worlds open anywhere, and in this process's catalogue."""
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from sqlalchemy import bindparam, select
@@ -40,16 +40,24 @@ class KindLog:
         defined = define_kinds(entries)
         for kind in defined:
             self._check_unused_if_reshaped(kind)
-        rows = [{"name": kind.name, "entry": as_entry(kind)} for kind in defined]
-        if rows := [row for row in rows if self._stored.get(str(row["name"])) != row["entry"]]:
+        if rows := self.news(defined):
             with self._database.writing(alone=True) as connection:
                 connection.execute(kinds.insert(), rows)
             self.catch_up()
         return defined
 
+    def entries(self) -> dict[str, Any]:
+        """All that the database holds, by name."""
+        self.catch_up()
+        return dict(self._stored)
+
+    def news(self, defined: Iterable[Kind]) -> list[dict[str, Any]]:
+        """The rows that it would take to hold these too."""
+        rows = [{"name": kind.name, "entry": as_entry(kind)} for kind in defined]
+        return [row for row in rows if self._stored.get(str(row["name"])) != row["entry"]]
+
     def _check_unused_if_reshaped(self, kind: Kind) -> None:
-        known = KINDS.get(kind.name)
-        if known is None or known.model_dump(exclude=_WORDING) == kind.model_dump(exclude=_WORDING):
+        if not is_reshaped(kind):
             return
         with self._database.reading() as connection:
             if connection.scalar(select(features.c.key).where(features.c.kind == kind.name).limit(1)):
@@ -57,3 +65,9 @@ class KindLog:
                     f"the entry {kind.name!r}: worlds already hold this kind and must stay as they are, so only its "
                     "`words` can change; give the new shape a new name"
                 )
+
+
+def is_reshaped(kind: Kind) -> bool:
+    """Whether the catalogue has a kind of this name that differs in more than words."""
+    known = KINDS.get(kind.name, kind)
+    return known.model_dump(exclude=_WORDING) != kind.model_dump(exclude=_WORDING)

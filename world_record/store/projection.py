@@ -30,6 +30,7 @@ from world_record.store.tables import cells, features, lineage
 CELL_SIZES_M = (TILE_M, TILE_M * 8, TILE_M * 64, TILE_M * 512)
 MAX_CELLS_PER_FEATURE = 12
 WIDE_BOX_M = 64 * TILE_M
+IDS_AT_ONCE = 500
 DECODED_CHARS = 4_000_000
 """How much stored JSON is kept parsed."""
 
@@ -70,6 +71,7 @@ _TOUCHING = {
 }
 _CHILDREN = _in_force().where(features.c.parent == bindparam("parent"))
 _OF_TYPE = _in_force().where(features.c.type == bindparam("type"))
+_BY_IDS = _in_force().add_columns(features.c.id).where(features.c.id.in_(bindparam("ids", expanding=True)))
 _NEWEST = _in_force().where(lineage.c.source == bindparam("source")).order_by(features.c.rank.desc())
 _SOURCES = select(lineage.c.source).where(lineage.c.world == _WORLD)
 
@@ -130,6 +132,14 @@ class StoredFeatures:
     def get(self, feature_id: str) -> Feature | None:
         return next((_decode(body).feature for body in self._last_row(feature_id) if body), None)
 
+    def load(self, feature_ids: Sequence[str]) -> None:
+        """Fetches many at once, for `get` and `ever_held` to come."""
+        with self._database.reading() as connection:
+            for start in range(0, len(feature_ids), IDS_AT_ONCE):
+                ids = list(feature_ids[start : start + IDS_AT_ONCE])
+                rows = connection.execute(_BY_IDS, self._reader | {"ids": ids})
+                self._latest |= dict.fromkeys(ids, ()) | {row.id: [row.body] for row in rows}
+
     def ever_held(self, feature_id: str) -> bool:
         return bool(self._last_row(feature_id))
 
@@ -170,29 +180,40 @@ class StoredFeatures:
 
 def project(connection: Connection, world_key: int, version: int, changes: Sequence[Change]) -> None:
     """Brings the projection up to a new version."""
-    if not changes:
-        return
-    connection.execute(_CLOSE, [{"reader": world_key, "version": version, "closing": change.id} for change in changes])
-    rows = [{"world": world_key, "id": change.id, "since": version, **_columns(change.after)} for change in changes]
+    project_many(connection, world_key, [(version, change) for change in changes])
+
+
+def project_many(connection: Connection, world_key: int, changes: Sequence[tuple[int, Change]]) -> None:
+    """The same for the changes of many versions, oldest first, in three statements."""
+    rows = [_row(world_key, version, change) | {"until": None} for version, change in changes]
+    next_change: dict[str, int] = {}
+    for row in reversed(rows):
+        row["until"], next_change[row["id"]] = next_change.get(row["id"]), row["since"]
+    if rows:
+        closing = [{"reader": world_key, "version": since, "closing": each} for each, since in next_change.items()]
+        connection.execute(_CLOSE, closing)
+        _insert(connection, world_key, rows)
+
+
+def _insert(connection: Connection, world_key: int, rows: list[dict[str, Any]]) -> None:
     squares = [
         {"world": world_key, "level": level, "x": x, "y": y, "feature": key}
         for key, row in zip(connection.scalars(_INSERT, rows).all(), rows, strict=True)
         if row["body"]
-        for level, (x, y) in _squares(_decode(row["body"]).reach)
+        for level, (x, y) in squares_of(_decode(row["body"]).reach)
     ]
     if squares:
         connection.execute(cells.insert(), squares)
 
 
-def _columns(feature: Feature | None) -> dict[str, Any]:
-    columns: dict[str, Any] = {name: getattr(feature, name, None) for name in ("type", "kind", "parent", "rank")}
-    return columns | {
-        "name": getattr(feature, "name", None) or None,
-        "body": feature and compact_json(feature_json(feature)),
-    }
+def _row(world_key: int, version: int, change: Change) -> dict[str, Any]:
+    columns = {name: getattr(change.after, name, None) for name in ("type", "kind", "parent", "rank")}
+    columns["name"] = getattr(change.after, "name", None) or None
+    columns["body"] = change.after and compact_json(feature_json(change.after))
+    return columns | {"world": world_key, "id": change.id, "since": version}
 
 
-def _squares(boxes: list[Box]) -> list[tuple[int, Cell]]:
+def squares_of(boxes: list[Box]) -> list[tuple[int, Cell]]:
     """The finest grid in which the boxes take few squares."""
     for level, size_m in enumerate(CELL_SIZES_M):
         squares = [(level, cell) for cell in {cell for box in boxes for cell in box.cells(size_m)}]

@@ -1,7 +1,7 @@
 """Time in the record: what went into each tick, sparse checkpoints, and what creatures reported."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import Connection, func, select
@@ -14,6 +14,7 @@ from world_record.store.tables import ancestry, checkpoints, reports, runs
 from world_record.store.worlds import WorldRow
 
 NO_END = 2**63 - 1
+TICKS_AT_ONCE = 50_000
 
 
 class Run(NamedTuple):
@@ -80,6 +81,21 @@ class Timeline:
                 if row := connection.execute(query.where(*within)).first():
                     return Checkpoint(*row)
         return None
+
+    def checkpoint_ticks(self, world: WorldRow) -> list[int]:
+        """The ticks of all that it has, in order."""
+        ticks: set[int] = set()
+        with self._database.reading() as connection:
+            for source in _sources(connection, world.key):
+                within = checkpoints.c.world == source.source, checkpoints.c.tick <= min(world.tick, source.last_tick)
+                ticks.update(connection.scalars(select(checkpoints.c.tick).where(*within)))
+        return sorted(ticks)
+
+    def all_runs(self, world: WorldRow, last: int) -> Iterator[Run]:
+        """From the first tick on, cut to a window at a time, since hours of play do not fit in memory."""
+        for first in range(0, last + 1, TICKS_AT_ONCE):
+            end = first + TICKS_AT_ONCE
+            yield from (run for run in self.runs(world, first, min(end, last)) if run.first < end)
 
     def runs(self, world: WorldRow, first: int, last: int) -> list[Run]:
         """Those that touch the ticks from `first` to `last`, cut to them, in order."""

@@ -1,7 +1,7 @@
 """The list of worlds, and which world was forked from which."""
 
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
@@ -10,7 +10,9 @@ from sqlalchemy import ColumnElement, Connection, bindparam, select
 from world_record.errors import NotFoundError
 from world_record.recipe import Recipe
 from world_record.store.log import moment, now_ms
+from world_record.store.named_checkpoints import hand_down
 from world_record.store.tables import lineage, worlds
+from world_record.store.tenure import Tenure
 from world_record.values import storable
 
 NO_LAST_VERSION = 2**31 - 1
@@ -30,8 +32,9 @@ class WorldRow:
     parent: str | None
     forked_at: int | None
     created_at: datetime
-    playing: bool = False
-    """Whether this process is running it. That is not stored."""
+    tenure: Tenure
+    playing: bool
+    """Whether ticks pass by themselves."""
 
     def checked(self, version: int | None) -> int:
         """The version, or the newest for None."""
@@ -69,14 +72,28 @@ def insert_world(connection: Connection, name: str, recipe: Recipe, **fork: Any)
     return world
 
 
-def insert_fork(connection: Connection, parent: WorldRow, name: str, version: int, tick: int) -> WorldRow:
+def insert_fork(connection: Connection, parent: WorldRow, name: str, version: int, tick: int, **more: Any) -> WorldRow:
     fork = insert_world(
-        connection, name, parent.recipe, parent=parent.id, forked_at=version, version=version, tick=tick
+        connection, name, parent.recipe, parent=parent.id, forked_at=version, version=version, tick=tick, **more
     )
     inherited = connection.execute(select(lineage).where(lineage.c.world == parent.key, lineage.c.first <= version))
     if rows := [{**row, "world": fork.key, "last": min(row["last"], version)} for row in inherited.mappings()]:
         connection.execute(lineage.insert(), rows)
+    hand_down(connection, parent.key, fork.key, version, tick)
     return fork
+
+
+def list_forks(connection: Connection, world: WorldRow) -> list[WorldRow]:
+    """Its forks and theirs, oldest first. One whose parent was deleted counts as a fork of the ancestor before that."""
+    forks = []
+    visible_parent: dict[str, tuple[str, int]] = {world.id: (world.id, NO_LAST_VERSION)}
+    later = select(worlds).where(worlds.c.key > world.key, worlds.c.parent.is_not(None)).order_by(worlds.c.key)
+    for row in connection.execute(later):
+        if row.parent in visible_parent:
+            parent, shared = visible_parent[row.parent][0], min(visible_parent[row.parent][1], row.forked_at)
+            visible_parent[row.id] = (parent, shared) if row.hidden else (row.id, NO_LAST_VERSION)
+            forks += [] if row.hidden else [replace(_world(row), parent=parent, forked_at=shared)]
+    return forks
 
 
 def update_world(connection: Connection, world_key: int, **values: Any) -> None:
@@ -84,8 +101,9 @@ def update_world(connection: Connection, world_key: int, **values: Any) -> None:
 
 
 def _world(row: Any) -> WorldRow:
-    recipe, created_at = Recipe.model_validate(row.recipe), moment(row.created_ms)
-    return WorldRow(row.key, row.id, row.name, recipe, row.version, row.tick, row.parent, row.forked_at, created_at)
+    recipe, created_at, tenure = Recipe.model_validate(row.recipe), moment(row.created_ms), Tenure.of(row)
+    fields = row.key, row.id, row.name, recipe, row.version, row.tick, row.parent, row.forked_at, created_at
+    return WorldRow(*fields, tenure, tenure.is_playing)
 
 
 def _could_be_stored(text: str) -> bool:

@@ -31,15 +31,36 @@ class Past:
         """It goes on under `rules`. Unless `exactly`, today's weights may stand in for those that ran a tick."""
         checkpoint = self._store.timeline.checkpoint(self._world, tick)
         moment = Moment.decoded(checkpoint.body) if checkpoint else Moment()
-        runs = self._store.timeline.runs(self._world, moment.tick, tick)
         simulation = Simulation(moment, self._habitat(moment.version), rules)
-        for run in runs:
-            if run.engine:
-                simulation.rules = _rules_of(run, exactly)
-            self._replay(simulation, run)
+        self.replay(simulation, tick, exactly=exactly)
         self.catch_up(simulation, version)
-        simulation.rules = rules
         return simulation
+
+    def beginning(self, rules: Rules) -> Simulation:
+        return Simulation(Moment(), self._habitat(0), rules)
+
+    def replay(self, simulation: Simulation, tick: int, *, exactly: bool = True) -> None:
+        """Runs the stored ticks, joins and leaves from where the simulation is. It then goes on under its own rules."""
+        rules = simulation.rules
+        for run in self._store.timeline.runs(self._world, simulation.now, tick):
+            self.run(simulation, run, exactly=exactly)
+        simulation.rules = rules
+
+    def run(self, simulation: Simulation, run: Run, *, exactly: bool = True) -> None:
+        """Up to the run's last tick, under the rules that ran it."""
+        if run.engine:
+            simulation.rules = _rules_of(run, exactly)
+        inputs = Inputs.decoded(run.inputs)
+        if inputs.joined:
+            simulation.admit(inputs.joined)
+        if inputs.left:
+            simulation.leave(inputs.left)
+        if run.first < run.last:
+            self.catch_up(simulation, run.version)
+        stops = sorted({*inputs.actions, run.last})
+        while (now := simulation.now) < run.last:
+            most = min(stops[bisect_right(stops, now)], run.last) - now
+            simulation.stride(most, inputs.actions.get(now, {}), inputs.ties.get(now, ()))
 
     def catch_up(self, simulation: Simulation, version: int) -> None:
         if version > simulation.moment.version:
@@ -69,19 +90,6 @@ class Past:
         return Habitat(
             self._maker.land(features), features, lambda: self._store.designer_position(self._world, version)
         )
-
-    def _replay(self, simulation: Simulation, run: Run) -> None:
-        inputs = Inputs.decoded(run.inputs)
-        if inputs.joined:
-            simulation.admit(inputs.joined)
-        if inputs.left:
-            simulation.leave(inputs.left)
-        if run.first < run.last:
-            self.catch_up(simulation, run.version)
-        stops = sorted({*inputs.actions, run.last})
-        while (now := simulation.now) < run.last:
-            most = min(stops[bisect_right(stops, now)], run.last) - now
-            simulation.stride(most, inputs.actions.get(now, {}), inputs.ties.get(now, ()))
 
 
 def _rules_of(run: Run, exactly: bool) -> Rules:

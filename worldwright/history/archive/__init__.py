@@ -1,0 +1,1 @@
+"""A whole world in one portable file. docs/history.md gives the format."""
