@@ -24,7 +24,8 @@ BOX = (0, 0, 128, 128)
 TWINS = {worldwright.World: RemoteWorld, worldwright.Studio: Server, Access: RemoteAccess}
 LOCAL_ONLY = {
     worldwright.World: {
-        "hand out the process's own objects": "land seen moment simulation detached visit replaying running prepare_export",
+        "hand out the process's own objects": "land seen moment simulation detached visit prepare_export",
+        "go a step at a time": "replaying running",
         "are what routes page and pack with": "object_page report_page history_page packed_mesh",
         "are long work for one's own machine": "record time_lapse reinterpret height_range",
     },

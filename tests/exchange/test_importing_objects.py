@@ -3,6 +3,7 @@ import math
 
 import pytest
 
+from tests.worldwright.test_manual import examples
 from world_record.errors import InputError, LimitError
 from worldwright.exchange.objects import read_objects
 from worldwright.exchange.options import ObjectOptions
@@ -138,3 +139,13 @@ FAULTS = {
 def test_a_file_that_cannot_be_read_names_the_line_and_the_cause(cause):
     with pytest.raises((InputError, LimitError), match=cause):
         edits_of(FAULTS[cause])
+
+
+def test_the_manuals_examples_work(meadow, out, monkeypatch):
+    monkeypatch.chdir(out)
+
+    meadow.import_objects(examples("export.md", "csv")[0].encode())
+    exec(examples("export.md", "python")[0], {"world": meadow})
+
+    assert [item.kind for item in meadow.objects((0, -250, 350, 100))] == ["tower", "tree", "lake", "road"]
+    assert meadow.version == 2

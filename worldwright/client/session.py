@@ -156,7 +156,8 @@ class Session:
                 self._update(message)
             case "error":
                 self._complaint = error_for(message["status"], message["detail"])
-                if not self.connected:
+                is_passing = message["status"] == 503 and self._prediction  # the database is down, so keep trying
+                if not (self.connected or is_passing):
                     self._end(self._complaint)
                     self._link.close()
                 elif message["status"] not in (404, 409):
