@@ -3,7 +3,7 @@
 All of it is in the world's own axes (x east, y north, z up). Only the glTF writer turns it to Y up.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
@@ -25,8 +25,8 @@ class Faces:
     """[face, corner, axis], counter-clockwise from the side that shows."""
     colors: Bytes
     """[face, corner, channel], in sRGB with alpha."""
-    picture: Bytes | None = None
-    """For faces whose colours vary freely: the same colours from above, over the whole block, rows south to north."""
+    picture: Callable[[], Bytes] | None = None
+    """For faces whose colours vary freely: paints them from above, over the whole block, rows south to north."""
 
     @classmethod
     def colored(cls, corners: Floats, colors: ArrayLike) -> Self:

@@ -129,10 +129,10 @@ class GlbWriter:
 
     def _by_material(self, finish: Finish, faces: Faces) -> list[Json]:
         if faces.picture is not None:
-            texels = len(faces.picture)
+            texels = len(picture := faces.picture())
             uv = (faces.corners[..., :2] / self._picture_m * (texels - 1) + 0.5) / texels
             attributes = self._shape(faces) | {"TEXCOORD_0": self._accessor(((0, 1) + uv * (1, -1)).astype("<f4"))}
-            return [{"attributes": attributes, "material": self._textured(finish, faces.picture)}]
+            return [{"attributes": attributes, "material": self._textured(finish, picture)}]
         codes = np.ascontiguousarray(faces.colors[:, 0]).view("<u4").ravel()
         distinct, counts = np.unique(codes, return_counts=True)
         groups = (faces.where(codes == code) for code in distinct[np.argsort(-counts, kind="stable")])

@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 import shapely
+from PIL import Image, ImageDraw
 
 from compiler.bars import HALF0, X0, X1, Y0, Y1
 from compiler.surface import Cover
@@ -25,6 +26,7 @@ FAR_SHARE = 0.09
 SHADES = 20
 """How far it may miss the ground's colour, of 255."""
 FACET_LIGHT, CRAG_LIGHT = 0.045, 0.12
+CRAG_TEXELS = 4
 LIFT_M = 0.05
 FOAM_M, FOAM = 0.45, (240, 250, 248, 170)
 BROOK_SHARE = 0.14
@@ -68,8 +70,7 @@ class Terrain:
         colors[is_bare] = under[is_bare, None, :3]
         light = np.where(is_bare, CRAG_LIGHT, FACET_LIGHT) * (white(0, *(3 * middles[:, :2]).astype(np.int64).T) - 0.5)
         rgba = np.concatenate([colors * (1 + light[:, None, None]), np.full((len(colors), 3, 1), 255)], axis=2)
-        picture = np.where((patch.steepness > rock[..., 3])[..., None], rock[..., :3], self.colors)
-        faces = Faces(corners, _bytes(rgba), _bytes(patch.inner(picture)))
+        faces = Faces(corners, _bytes(rgba), lambda: self._picture(corners[is_bare], _bytes(rgba[is_bare, 0, :3])))
         return Faces.joined([faces, self._skirt(faces)]) if skirt else faces
 
     def water(self) -> Faces:
@@ -82,8 +83,8 @@ class Terrain:
         surface[..., 2] += surface[..., DEPTH]
         colors = _dyed(water_colors(surface[..., DEPTH]), patch.nearest(dyes, surface))
         shown_m = patch.depths_m if patch.is_near else np.where(patch.depths_m > 0, patch.depths_m, 3)
-        picture = _bytes(patch.inner(_dyed(water_colors(shown_m), dyes)))
-        return Faces.joined([Faces(surface[..., :3], _bytes(colors), picture), *inland])
+        faces = Faces(surface[..., :3], _bytes(colors), lambda: _bytes(patch.inner(_dyed(water_colors(shown_m), dyes))))
+        return Faces.joined([faces, *inland])
 
     def foam(self) -> Faces:
         """A pale line where the water meets the land."""
@@ -102,6 +103,19 @@ class Terrain:
         pieces = clipped(pieces, -pieces[..., DEPTH])[..., :3]
         pieces[..., 2] += LIFT_M * lift * self.patch.pitch_m
         return Faces.colored(pieces, color)
+
+    def _picture(self, bare: Floats, bare_colors: Bytes) -> Bytes:
+        """The ground from above. With bare facets on it, it is finer, to keep their edges."""
+        soil = _bytes(self.patch.inner(self.colors))
+        if not len(bare):
+            return soil
+        side, edge = CRAG_TEXELS * self.patch.cells + 1, 0.5 - 0.5 / CRAG_TEXELS
+        window = (edge, edge, len(soil) - edge, len(soil) - edge)
+        picture = Image.fromarray(soil).resize((side, side), Image.Resampling.BILINEAR, window)
+        pen, outlines = ImageDraw.Draw(picture), bare[..., :2].reshape(-1, 6) * CRAG_TEXELS / self.patch.pitch_m
+        for outline, color in zip(outlines.tolist(), bare_colors.tolist(), strict=True):
+            pen.polygon(outline, tuple(color))
+        return np.asarray(picture)
 
     def _far_water(self, water: Water) -> Faces:
         patch = self.patch

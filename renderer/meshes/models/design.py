@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from planner.chance import between, derive, pick
 from renderer.palette import MATERIALS, Color, rgb
+from world_record.team_kinds import BUILT_IN
 
 Item = TypeVar("Item")
 
@@ -31,10 +32,12 @@ class Design:
         return derive(self.variant, self.kind, self.species)
 
     def main(self, usual: Color | None = None) -> Color:
-        """Its own colour, else its material's, else the usual one."""
-        if self.color is None and self.material in MATERIALS:
-            return rgb(MATERIALS[self.material])
-        return self.color or usual or self.usual
+        """Its own colour, else its material's, else the usual one. A team's kind always has that of its look."""
+        return self.walls((usual if self.kind in BUILT_IN else None) or self.usual)
+
+    def walls(self, usual: Color) -> Color:
+        """The same for a building, whose kind's colour is that of its roof."""
+        return self.color or (rgb(MATERIALS[self.material]) if self.material in MATERIALS else usual)
 
     def pick(self, choices: Sequence[Item], purpose: object) -> Item:
         return pick(choices, self.variant, self.kind, self.species, purpose)

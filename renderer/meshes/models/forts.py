@@ -50,7 +50,7 @@ def turret(
 
 
 def tower(b: Builder, d: Design) -> None:
-    radius, wall = min(d.width, d.length) / 2, d.main(STONE)
+    radius, wall = min(d.width, d.length) / 2, d.walls(STONE)
     roof = roof_for(d, d.pick((SLATE, TILE), "roof") if d.kind == "tower" else d.usual)
     if d.material == "wood":
         _lookout(b, d, d.color or WOOD, roof)
@@ -93,7 +93,7 @@ def _keep(b: Builder, foot: Vector, size: Vector, wall: Color, d: Design) -> Non
 
 
 def castle(b: Builder, d: Design) -> None:
-    wall, roof = d.main(STONE), roof_for(d, d.pick((SLATE, TILE, SLATE), "roof") if d.kind == "castle" else d.usual)
+    wall, roof = d.walls(STONE), roof_for(d, d.pick((SLATE, TILE, SLATE), "roof") if d.kind == "castle" else d.usual)
     radius, curtain, banner = 0.1 * min(d.width, d.length), 0.36 * d.height, d.pick(BANNERS, "banner")
     width, length = d.width - 1.5 * radius, d.length - 1.5 * radius
     for side, (dx, dy) in enumerate(((0, 1), (1, 0), (0, -1), (-1, 0))):
@@ -137,7 +137,7 @@ def gate(b: Builder, d: Design) -> None:
     """A wide or tall one is a gatehouse of stone, unless it is said to be of wood."""
     half = d.width / 2
     if d.material not in (None, "wood") or (d.material is None and d.height > 5.5):
-        stone = d.main(STONE if d.kind == "gate" else None)
+        stone = d.main(STONE)
         arch(b, d, stone, d.height - 0.8)
         j.battlements(b, d.width, d.length, (0, 0, d.height - 0.8), stone, 0.8)
         eaves = 0.5 * d.height
@@ -157,7 +157,7 @@ def gate(b: Builder, d: Design) -> None:
 
 
 def ruin(b: Builder, d: Design) -> None:
-    stone = d.main(STONE if d.kind == "ruin" else None)
+    stone = d.main(STONE)
     for side, (dx, dy) in enumerate(((0, 1), (1, 0), (0, -1), (-1, 0))):
         with b.at((dx * (d.width / 2 - 0.35), dy * (d.length / 2 - 0.35), -d.footing), 90 * side):
             span = (d.length if side % 2 else d.width) - 0.05

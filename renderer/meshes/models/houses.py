@@ -111,7 +111,7 @@ def tavern(b: Builder, d: Design) -> None:
 
 
 def barn(b: Builder, d: Design) -> None:
-    wall = d.main(d.pick(palette("#b0473a", "#a5503a", "#9c6b42"), "wall") if d.kind == "barn" else WOOD)
+    wall = d.walls(d.pick(palette("#b0473a", "#a5503a", "#9c6b42"), "wall") if d.kind == "barn" else WOOD)
     roof = roof_for(d, d.pick((d.usual, SLATE, lit(TIMBER, 1.3)), "roof") if d.kind == "barn" else d.usual)
     eaves = max(d.height - 0.46 * d.width, 0.5 * d.height)
     j.plinth(b, d.width, d.length, d.footing, 0.3)

@@ -25,7 +25,7 @@ STAINED = palette("#4a68b0", "#7a4f9c", "#3f86a0")
 
 
 def church(b: Builder, d: Design) -> None:
-    wall, roof = d.main(lit(PALE_STONE, d.pick((0.92, 1), "wall"))), roof_for(d, d.usual)
+    wall, roof = d.walls(lit(PALE_STONE, d.pick((0.92, 1), "wall"))), roof_for(d, d.usual)
     side = min(0.42 * d.width, 0.3 * d.length)
     width, nave, ridge, belfry = d.width - 1, d.length - side + 0.6, 0.54 * d.height, 0.6 * d.height
     eaves, glass = max(ridge - 0.45 * width, 0.55 * ridge), d.pick(STAINED, "glass")
@@ -60,7 +60,7 @@ def church(b: Builder, d: Design) -> None:
 
 
 def windmill(b: Builder, d: Design) -> None:
-    wall, roof = d.main(d.pick((WHITE, PALE_STONE), "wall")), roof_for(d, d.usual)
+    wall, roof = d.walls(d.pick((WHITE, PALE_STONE), "wall")), roof_for(d, d.usual)
     radius, reach = min(d.width, d.length) / 2, 0.36 * d.height
     top, neck = d.height - reach - 0.5, 0.62 * radius
     body = [(radius, -d.footing), (radius, 0.8), (0.97 * radius, 0.8), (neck, top)]

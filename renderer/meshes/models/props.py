@@ -90,7 +90,9 @@ def campfire(b: Builder, d: Design) -> None:
 def stall(b: Builder, d: Design) -> None:
     cloth = d.color or (d.pick(AWNINGS, "awning") if d.kind == "stall" else d.usual)
     counter, front, back = 0.36 * d.height, d.length / 2 + 0.2, -d.length / 2
-    b.box((0, 0.2 * d.length, -0.3), (0.92 * d.width, 0.5 * d.length, counter + 0.3), WOOD if d.color else d.main(WOOD))
+    b.box(
+        (0, 0.2 * d.length, -0.3), (0.92 * d.width, 0.5 * d.length, counter + 0.3), WOOD if d.color else d.walls(WOOD)
+    )
     for x, y in corners_of(0.94 * d.width, 0.92 * d.length):
         b.box((x, y, -0.3), (0.1, 0.1, 0.3 + d.height * (0.82 if y > 0 else 0.97)), TIMBER)
     for index, x in enumerate(spaced(d.width, d.width / 7)):
