@@ -25,6 +25,7 @@ class LandCaches:
         height_block: Callable[[str], str | None] = lambda key: None,
     ) -> None:
         self.deciders, self.height_block = deciders, height_block
+        self.hits = self.misses = 0
         self._kept: LRUCache[Hashable, Weighed] = LRUCache(budget_bytes, getsizeof=_weight)
         self._under_way: dict[Hashable, Future[Weighed]] = {}
         self._lock = threading.Lock()
@@ -45,7 +46,9 @@ class LandCaches:
         """Threads that ask for one key at the same time share one call of `make`."""
         with self._lock:
             if key in self._kept:
+                self.hits += 1
                 return cast(Kept, self._kept[key])
+            self.misses += 1
             theirs = self._under_way.get(key)
             mine = self._under_way.setdefault(key, Future())
         if theirs:

@@ -1,6 +1,7 @@
 """The land of all the worlds in one store: their shared caches, their deciders and their accepted plans."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from assistant.gateway import Gateway
@@ -52,9 +53,9 @@ class LandMaker:
 
 
 class Lands:
-    def __init__(self, store: Store, budget_bytes: int) -> None:
+    def __init__(self, store: Store, budget_bytes: int, gateway_for: Callable[[str], Gateway] = Gateway) -> None:
         self.caches = LandCaches(budget_bytes, self._decider, HeightGrids(store.database).get)
-        self._store = store
+        self._store, self._gateway_for = store, gateway_for
         self._deciders: dict[str, Decider] = {PRIORS_NAME: PRIORS}
 
     def warm_up(self) -> None:
@@ -101,5 +102,5 @@ class Lands:
     def _decider(self, name: str) -> Decider:
         """One for each model, since it counts that model's calls."""
         if name not in self._deciders:
-            self._deciders.setdefault(name, ModelDecider(name, Gateway(name).ask, self._store.answers))
+            self._deciders.setdefault(name, ModelDecider(name, self._gateway_for(name).ask, self._store.answers))
         return self._deciders[name]

@@ -6,7 +6,6 @@ from renderer.meshes.builder import Builder, around, corners_of, oblong, spaced
 from renderer.meshes.colors import (
     DARK,
     DARK_STONE,
-    FLAME,
     GOLD,
     IRON,
     LAMPLIGHT,
@@ -81,7 +80,7 @@ def campfire(b: Builder, d: Design) -> None:
         b.beam((x, y, 0), (0.1 * x, 0.1 * y, 0.45 * d.height), 0.16 * radius, TIMBER)
     with b.glowing():
         b.lathe(
-            (0, 0, 0), [(0.2 * radius, 0), (0.34 * radius, 0.45 * d.height), (0, 1.4 * d.height)], d.color or FLAME, 5
+            (0, 0, 0), [(0.2 * radius, 0), (0.34 * radius, 0.45 * d.height), (0, 1.4 * d.height)], d.color or d.usual, 5
         )
         for x, y, _ in around(3, 0.25 * radius, 30):
             b.lathe((x, y, 0), [(0, 0), (0.2 * radius, 0.35 * d.height), (0, 0.95 * d.height)], LAMPLIGHT, 4)
