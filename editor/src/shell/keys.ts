@@ -11,7 +11,7 @@ import { cameraMode, view } from "../state/view";
 import { mayEdit, pastVersion, showVersion, worldId } from "../state/world";
 import { TOOLS } from "../tools/ToolRail";
 
-const CAMERA_LETTERS = /^[wasdqer ]$/i;
+const CAMERA_LETTERS = /^[wasdqer]$/i;
 const TYPING_PAUSE_MS = 700;
 
 /** The camera's letters that were just tapped, in case they turn out to begin a sentence: "add a t…". */
@@ -44,15 +44,17 @@ function alone(key: string): (() => unknown) | undefined {
 
 /** Whoever points and then just types is writing a command. */
 function beginsCommand({ key, repeat, timeStamp }: KeyboardEvent): boolean {
-  const earlier = timeStamp - tapped.at < TYPING_PAUSE_MS && !repeat ? tapped.letters : "";
-  tapped = { letters: CAMERA_LETTERS.test(key) && !repeat ? earlier + key : "", at: timeStamp };
-  if (!/^\p{L}$/u.test(key) || CAMERA_LETTERS.test(key) || !mayEdit.value || inPlay.value) return false;
-  focusCommand(earlier.trimStart() + key);
+  const earlier = timeStamp - tapped.at < TYPING_PAUSE_MS ? tapped.letters : "";
+  const isCameras = CAMERA_LETTERS.test(key);
+  tapped = { letters: isCameras && !repeat ? earlier + key : "", at: timeStamp };
+  const isWriting = key === " " ? earlier !== "" : /^\p{L}$/u.test(key) && !isCameras;
+  if (!isWriting || !mayEdit.value || inPlay.value || cameraMode.value !== "orbit") return false;
+  focusCommand(earlier + key);
   return true;
 }
 
 function onKey(event: KeyboardEvent): void {
-  if (event.defaultPrevented || event.altKey || !worldId.value || openDialog.value) return;
+  if (event.altKey || !worldId.value || openDialog.value) return;
   const target = event.target as HTMLInputElement;
   const isField = target.matches("select, textarea, input:not([type=checkbox], [type=range], [type=file])");
   const isEmptyCommand = target.id === "command" && target.value === "";
@@ -74,5 +76,5 @@ function onKey(event: KeyboardEvent): void {
 }
 
 export function listenForKeys(): void {
-  addEventListener("keydown", onKey);
+  addEventListener("keydown", onKey, { capture: true }); // before the view, which leaves alone what we have taken
 }

@@ -2,13 +2,14 @@
 import { computed, effect, signal } from "@preact/signals";
 import { messageOf, Problem, post, randomKey } from "../api/http";
 import type { Edit, Option, Outcome, Point } from "../api/types";
-import { tidy } from "../geometry";
+import { tidy, turned } from "../geometry";
 import { here, lookUp, selectedIds, sketch } from "./pointing";
 import { author } from "./session";
 import { view } from "./view";
 import { newestVersion, reachVersion, route, worldId } from "./world";
 
 const MOST_KEPT = 100;
+const FURTHEST_BEHIND_M = 60;
 const POSITION = /\((-?\d+(?:\.\d+)?), (-?\d+(?:\.\d+)?)\)/;
 
 export interface Exchange {
@@ -80,9 +81,16 @@ export function write(suffix: string, body: object = {}, said: string | null = n
   return change(said, (key) => post(path, { ...body, author: author.value }, key));
 }
 
+/** An orbiting camera hangs over ground that is off the screen, so "me" is a little this side of the view's middle. */
+function designersPlace(): Point {
+  if (view.mode !== "orbit" || view.live.avatar) return view.standpoint.position;
+  const { x, y, heading, distance } = view.pose;
+  return turned([x, y - Math.min(distance / 4, FURTHEST_BEHIND_M)], [x, y], heading);
+}
+
 export function say(text: string, dryRun = false) {
   wasDryRun = dryRun;
-  const { position, heading } = view.standpoint;
+  const [position, { heading }] = [designersPlace(), view.standpoint];
   const context = {
     position: tidy(position),
     heading,

@@ -10,7 +10,7 @@ const FULL_PAINT = 0xffff;
 const TOWARD_VIEWER = new Euler(0.5, Math.PI - 0.6, 0);
 const SUN = new Vector3(-0.45, 0.75, 0.5).normalize();
 /** Keeps these small canvases off the graphics card, which the view needs. */
-const IN_SOFTWARE = { willReadFrequently: true };
+const IN_SOFTWARE: CanvasRenderingContext2DSettings = { willReadFrequently: true };
 
 interface Face {
   corners: Vector3[];
