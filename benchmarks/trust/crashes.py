@@ -140,7 +140,9 @@ def main() -> None:
         with throwaway(sort) as db:
             tally = besiege(db, options.kills, options.seed)
         print(f"{sort}: {options.kills} rounds of kills, {len(tally.acknowledged):,} batches acknowledged")
-        print(f"  {len(tally.cut_off):,} were cut off; {len(tally.cut_off & tally.acknowledged.keys()):,} sent again")
+        print(
+            f"  {len(tally.cut_off):,} were cut off; {len(tally.cut_off & tally.acknowledged.keys()):,} of those got through again"
+        )
         print(f"  {tally.unacknowledged_and_whole:,} that were given up had been committed, whole")
         print(f"  {len(tally.faults)} faults", *tally.faults[:10], sep="\n    ", flush=True)
 

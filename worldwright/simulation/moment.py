@@ -1,7 +1,7 @@
 """All that the simulation is at one tick, and its form in a checkpoint."""
 
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from typing import NamedTuple
 
 from pydantic import TypeAdapter
@@ -19,9 +19,9 @@ class Moment(NamedTuple):
     """Every creature that has woken or been given an order. All others are as the land has them."""
     worked: int = 0
     """In how many ticks anything happened."""
-    reshaped: frozenset[Cell] = frozenset()
+    reshaped: Set[Cell] = frozenset()
     """The tiles that edits have changed since the last tick."""
-    entered: frozenset[Cell] = frozenset()
+    entered: Set[Cell] = frozenset()
     """The tiles in which edits have put a creature since then."""
 
     def encoded(self) -> bytes:

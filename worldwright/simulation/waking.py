@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -33,7 +33,7 @@ def begin(crowd: Crowd, habitat: Habitat) -> None:
     _unbury(stored, crowd.residents.values(), crowd, habitat)
 
 
-def meet_edits(crowd: Crowd, habitat: Habitat, reshaped: frozenset[Cell], entered: frozenset[Cell]) -> None:
+def meet_edits(crowd: Crowd, habitat: Habitat, reshaped: Set[Cell], entered: Set[Cell]) -> None:
     """Routes near the changes are sought again, and nobody is left inside a wall or under water."""
     changed = _by_region(reshaped)
     for creature in list(crowd.residents.values()):
