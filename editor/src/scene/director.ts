@@ -76,6 +76,7 @@ export class Director implements Parts, Show {
     });
     this.steering = new Steering(live, this.keys);
     this.marks = new Marks(this, root, stage, this.keys, this.watcher);
+    this.marks.pointer.setTool({ name: "select" });
     root.append(this.notice);
 
     const resize = () => {

@@ -14,6 +14,12 @@ export interface WorldObject extends Thing {
 
 export const worldPath = (world: string, rest: string) => `v1/worlds/${encodeURIComponent(world)}/${rest}`;
 
+export const sending = (method: string, body: object): RequestInit => ({
+  method,
+  headers: { "Content-Type": "application/json" },
+  body: JSON.stringify(body),
+});
+
 /** Throws an Error with the server's own account of the cause. */
 export async function ask(path: string, query: Query = {}, init: RequestInit = {}): Promise<Response> {
   const given = Object.entries(query).flatMap(([name, value]) => (value == null ? [] : [[name, String(value)]]));

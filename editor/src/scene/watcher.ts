@@ -1,6 +1,6 @@
 import type { Point, Tile } from "./api";
 import type { Parts } from "./parts";
-import { tryJson, worldPath } from "./server";
+import { sending, tryJson, worldPath } from "./server";
 import { bearing, between, compass, toCentimetres, WORLD_LIMIT_M } from "./space";
 
 const EVERY_MS = 1_000;
@@ -60,13 +60,9 @@ export class Watcher {
   private async tell(at: Point, heading: number, time: number): Promise<void> {
     const path = worldPath(this.parts.world, `viewers/${this.name}`);
     const position = toCentimetres(at).map((value) => Math.max(-WORLD_LIMIT_M, Math.min(WORLD_LIMIT_M, value)));
-    const body = JSON.stringify({ position, heading: compass(heading), speed: this.speed });
+    const viewer = { position, heading: compass(heading), speed: this.speed };
     this.told = { path, at, speed: this.speed, time };
-    this.state = await tryJson<State>(
-      path,
-      {},
-      { method: "PUT", headers: { "Content-Type": "application/json" }, body },
-    );
+    this.state = await tryJson<State>(path, {}, sending("PUT", viewer));
     if (this.isWatched()) this.parts.annotate();
   }
 }

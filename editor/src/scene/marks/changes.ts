@@ -5,7 +5,7 @@ import { Need } from "../graphics/pacer";
 import { type Difference, differenceOf } from "../land/difference";
 import type { Body, Piece } from "../land/piece";
 import type { Annotator, Parts } from "../parts";
-import { tryJson, type WorldObject, worldPath } from "../server";
+import { sending, tryJson, type WorldObject, worldPath } from "../server";
 import { circle } from "../space";
 import type { Figure } from "./drawing";
 import { footprintOf } from "./footprint";
@@ -13,7 +13,7 @@ import { actorParts, bodyParts, Ghost } from "./ghost";
 
 const FLASH_S = 1.3;
 const MOST_RINGS = 12;
-const MOST_OUTLINED = 24;
+const MOST_OUTLINED = 60;
 
 type Preview = Changes & { preview: string };
 
@@ -138,21 +138,16 @@ export class ChangeMarks implements Annotator {
 
   /** Creatures, rivers and areas are in no mesh under their ids, so their records are read. */
   private async lookUp(preview: Preview): Promise<void> {
-    const find = (ids: readonly string[], style: string, query: Record<string, string>) =>
-      ids.slice(0, MOST_OUTLINED).map(async (id) => {
-        const thing = await tryJson<WorldObject>(
-          worldPath(this.parts.world, `objects/${encodeURIComponent(id)}`),
-          query,
-        );
-        return thing ? [{ thing, style }] : [];
-      });
+    const find = async (ids: readonly string[], style: string, when: { preview?: string }) => {
+      const init = sending("POST", { ids: ids.slice(0, MOST_OUTLINED), ...when });
+      const path = worldPath(this.parts.world, "lookup");
+      const found = ids.length ? await tryJson<{ items: WorldObject[] }>(path, {}, init) : null;
+      return (found?.items ?? []).map((thing) => ({ thing, style }));
+    };
     this.lookups++;
     const removed = preview.removed.filter((id) => !preview.created.includes(id));
     const kept = [...preview.created, ...preview.updated].filter((id) => !preview.removed.includes(id));
-    const found = await Promise.all([
-      ...find(kept, "coming", { preview: preview.preview }),
-      ...find(removed, "going", {}),
-    ]);
+    const found = await Promise.all([find(kept, "coming", { preview: preview.preview }), find(removed, "going", {})]);
     this.lookups--;
     if (preview === this.preview) {
       this.outlined = found.flat();

@@ -41,7 +41,6 @@ export class Pointer implements Annotator {
     // On the container, so that the wheel also works over a label.
     canvas.parentElement?.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
     addEventListener("keydown", (event) => event.key === "Escape" && this.giveUp());
-    this.setTool(this.tool);
   }
 
   setTool(tool: Tool): void {
