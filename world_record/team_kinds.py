@@ -1,6 +1,7 @@
 """Kinds and words that a team adds to the catalogue, in the format of `kinds.yaml`."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Mapping
 from typing import Any
 
@@ -43,8 +44,11 @@ def read_entries(document: str | bytes) -> dict[str, Any]:
     """The entries of a YAML or JSON document, by name."""
     if len(document) > MAX_FILE_BYTES:
         raise LimitError(f"a file of kinds is at most {MAX_FILE_BYTES // 2**20} MiB")
+    data = document.encode(errors="surrogatepass") if isinstance(document, str) else document
+    if data.removeprefix(BOM_UTF8).lstrip().startswith(b"{"):
+        data = data.replace(b"\t", b" ")  # JSON may be indented with tabs, which YAML forbids
     try:
-        entries = yaml.load(document, _Loader)
+        entries = yaml.load(data, _Loader)
     except yaml.MarkedYAMLError as error:
         line = f" on line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise InputError(f"the kinds are not valid YAML{line}: {error.problem}") from None
@@ -121,7 +125,7 @@ def _words(listed: Any) -> dict[str, dict[str, float | str]]:
         for word, implied in (item if isinstance(item, dict) else {item if isinstance(item, str) else "": {}}).items():
             if not (0 < len(word := _tidy(word)) <= MAX_WORD_CHARS and word.isprintable()):
                 raise ValueError(
-                    f"a word is text of 1 to {MAX_WORD_CHARS} characters; put a number or yes/no in quotes"
+                    f"a word is 1 to {MAX_WORD_CHARS} printable characters; put a number or yes/no in quotes"
                 )
             if not isinstance(implied, dict) or not all(
                 isinstance(value, float | int | str) for value in implied.values()

@@ -70,3 +70,9 @@ def test_a_bad_entry_is_named_and_nothing_is_added(sketch, entry, cause):
     with pytest.raises(InputError, match=cause):
         sketch.store.kinds.add(read_entries(MILL + entry))
     assert "watermill" not in KINDS
+
+
+def test_json_indented_with_tabs_is_read(studio):
+    (house,) = studio.add_kinds('{\n\t"house": {\n\t\t"words": ["gaff"]\n\t}\n}')
+
+    assert "gaff" in house.words

@@ -11,6 +11,7 @@ from renderer.meshes.colors import (
     LAMPLIGHT,
     LEAF,
     PALE_STONE,
+    POND,
     SLATE,
     STONE,
     THATCH,
@@ -80,6 +81,8 @@ def dwelling(b: Builder, d: Design) -> None:
     for side, span in j.facades(b, d.width, d.length):
         _wall(b, d, style, span, eaves, storeys)
         _openings(b, d, style, side, span, eaves / storeys, storeys)
+        if side != j.FRONT:
+            _belongings(b, d, side, span)
     with b.at(heading=90 * sideways):
         if style.thatched or (style.work == "masonry" and d.chance(0.3, "hipped")):
             j.hip_roof(b, across, along, eaves, ridge, style.roof, 0.55 if style.thatched else 0.2)
@@ -192,6 +195,18 @@ def _entrance(b: Builder, d: Design, style: Style, x: float, height: float) -> N
         b.extrude([(x - 1.05, height + 0.25), (x + 1.05, height + 0.25), (x, height + 0.85)], 0, 0.95, style.roof)
         for sign in (-1, 1):
             b.box((x + 0.8 * sign, 0.72, 0), (0.14, 0.14, height + 0.25), TIMBER)
+
+
+def _belongings(b: Builder, d: Design, side: int, span: float) -> None:
+    """A water butt, a shrub or a woodpile against some walls."""
+    x, thing = d.pick((-1, 1), ("corner", side)) * (span / 2 - 0.9), d.pick(range(8), ("thing", side))
+    if thing == 0:
+        b.lathe((x, 0.45, 0), [(0.3, -0.3), (0.38, 0.45), (0.3, 0.95), (0, 0.9)], [WOOD, WOOD, POND], 6)
+    elif thing in (1, 2):
+        b.lump((x, 0.35, 0.4), (0.8, 0.55, 0.7), LEAF, side)
+    elif thing == 3:
+        for across, up in ((-0.36, 0.16), (0, 0.16), (0.36, 0.16), (-0.18, 0.47), (0.18, 0.47)):
+            b.beam((x + across, 0, up), (x + across, 0.7, up), 0.32, lit(WOOD, 1.1 + up / 2), sides=5, ends="last")
 
 
 def _gables(b: Builder, style: Style, across: float, along: float, eaves: float, ridge: float) -> None:
