@@ -10,8 +10,9 @@ import anyio
 from fastapi import WebSocket, WebSocketDisconnect
 from starlette.websockets import WebSocketState
 
+from api.access.guard import TRY_AGAIN_LATER
 from api.problems import status_of, told
-from world_record.errors import InputError, NotFoundError, WorldwrightError
+from world_record.errors import InputError, NotFoundError, StorageError, WorldwrightError
 from worldwright.access.errors import TooManyError
 from worldwright.live.protocol import Act, Closing, Failure, Join, Leave, Look, Request, read_request
 from worldwright.studio import Studio
@@ -42,6 +43,9 @@ class LiveConnection:
             except NotFoundError as error:
                 await self._complain(error)
                 await self._close(Closing.GONE)
+            except StorageError as error:
+                await self._complain(error)
+                await self._close(TRY_AGAIN_LATER)
             except WebSocketDisconnect:
                 raise
             except Exception:
@@ -73,7 +77,7 @@ class LiveConnection:
                 if not isinstance(request, Join):
                     raise InputError('the first message is {"type": "join"}')
                 return await self._in_turn(world.visit, request, self._wake)
-            except NotFoundError:
+            except (NotFoundError, StorageError):
                 raise
             except WorldwrightError as error:
                 await self._complain(error)

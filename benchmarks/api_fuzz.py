@@ -12,6 +12,7 @@ import re
 import subprocess
 import sys
 import tempfile
+import time
 from collections import Counter, defaultdict
 from pathlib import Path
 from typing import NamedTuple
@@ -91,6 +92,8 @@ def main() -> None:
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
             try:
                 url = re.findall(r"http://[\d.:]+", next(iter(server.stdout or ())))[0]
+                while server.poll() is None and not httpx.get(f"{url}/ready", timeout=REQUEST_TIMEOUT_S).is_success:
+                    time.sleep(1)  # until then, that route's 503 is the right answer
                 fuzzed = fuzz(url, token, world_id, examples=options.examples, seed=options.seed, phases=options.phases)
             finally:
                 server.terminate()

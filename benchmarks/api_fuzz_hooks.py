@@ -21,6 +21,11 @@ MOST_TICKS = 30
 """A million are allowed, and take minutes."""
 SENTENCES = ("build a tower here", "remove the tower", "Mira, follow me", "where is Mira?", "raise the ground by 5 m")
 BOXES = ("0,0,64,64", "-100,-100,100,100", "5,5,5,5", "9999990,9999990,10000000,10000000")
+NEEDED_TOGETHER: dict[str, dict[str, Any]] = {
+    "heightmap": {"bbox": "0,0,64,64", "min_height": 0, "max_height": 30},
+    "blame": {"x": 20, "y": 80},
+}
+"""Parameters that are optional one by one, and without which these routes refuse."""
 
 _chance = random.Random(int(SEED))
 _http = httpx.Client(base_url=f"{URL}/v1/worlds", headers={"Authorization": f"Bearer {TOKEN}"}, timeout=120)
@@ -43,6 +48,12 @@ class _Stage:
                 return _chance.choice(sorted(KINDS))
             case ("text", str()):
                 return f"{_chance.choice(SENTENCES)} {value[: _chance.choice((0, 0, 40))]}"
+            case ("check", str()):
+                return "one can walk from 0,0 to 20,0"
+            case ("since", str()):
+                return "0"
+            case ("wait", _):
+                return None
             case ("bbox", str()):
                 return _chance.choice(BOXES)
             case ("bbox", list()):
@@ -84,6 +95,8 @@ class _Stage:
         if "heightmap" in route:
             Image.linear_gradient("L").resize((9, 9)).save(picture := io.BytesIO(), "png")
             data = bytearray(picture.getvalue())
+        elif route.endswith("/run"):
+            data = bytearray("\n".join(_chance.sample(SENTENCES, 2)).encode())
         else:
             data = bytearray(b"kind,x,y\nwell,1,2\n" if "objects" in route else _http.get(f"{self.id}/archive").content)
         if _chance.random() < 0.5:
@@ -110,7 +123,8 @@ def before_call(_: schemathesis.HookContext, case: schemathesis.Case[Any], **__:
     case.path_parameters = {name: stage.in_path(route, name, value) for name, value in in_path.items()}
     if _chance.random() < REAL_SHARE:
         case.query, case.body = stage.within(case.query), stage.within(case.body)
-        if case.media_type in ("application/octet-stream", "application/zip"):
+        case.query = NEEDED_TOGETHER.get(route.rpartition("/")[2], {}) | case.query
+        if case.media_type in ("application/octet-stream", "text/plain"):
             case.body = stage.upload(route)
         if "Idempotency-Key" in case.headers:
             case.headers["Idempotency-Key"] = str(_chance.randrange(1_000))

@@ -21,7 +21,7 @@ from worldwright.access.caller import Caller
 from worldwright.access.errors import ForbiddenError
 from worldwright.studio import Studio
 
-POLICY_VIOLATION = 1008
+POLICY_VIOLATION, TRY_AGAIN_LATER = 1008, 1013
 OWN_CLOSE_CODES = 4000
 """A WebSocket that is turned away closes with this plus the HTTP status."""
 
@@ -99,4 +99,4 @@ async def _turn_away(send: Send, error: WorldwrightError) -> None:
     status = status_of(error)
     with suppress(OSError, RuntimeError):  # the client has left first
         await send({"type": "websocket.send", "text": Failure(status=status, detail=told(error)).model_dump_json()})
-        await send({"type": "websocket.close", "code": OWN_CLOSE_CODES + status})
+        await send({"type": "websocket.close", "code": OWN_CLOSE_CODES + status if status < 500 else TRY_AGAIN_LATER})

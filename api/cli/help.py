@@ -6,10 +6,11 @@ from typer.core import TyperGroup
 
 GROUPS = {
     "Start here": ("serve", "doctor"),
-    "Edit worlds": ("new", "worlds", "say", "accept", "undo", "redo", "step", "kinds"),
-    "Look at them": ("map", "view", "record"),
-    "History and branches": ("history", "blame", "diff", "revert", "fork", "merge", "verify"),
-    "Take them in and out": ("export", "import", "archive", "bake", "mcp"),
+    "Edit worlds": ("new", "worlds", "say", "run", "accept", "undo", "redo", "step", "kinds"),
+    "Look at them": ("map", "view", "record", "check"),
+    "History and branches": ("history", "checkpoint", "diff", "revert", "fork", "merge"),
+    "Find out what happened": ("blame", "bisect", "replay", "changes"),
+    "Take them in and out": ("export", "import", "archive", "unarchive", "bake", "mcp"),
     "Run it for a team": ("tokens", "backup", "restore"),
     "Train the learned parts": ("assistant", "engine", "renderer"),
 }

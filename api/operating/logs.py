@@ -15,6 +15,8 @@ from api.operating.settings import Settings
 
 LINES_WAITING = 10_000
 FLUSH_S = 2
+FACTS = ("method", "path", "status", "ms", "client", "person", "host", "port", "database")
+"""What is kept of a record's `extra`. Other libraries put their own things there."""
 OUR_PACKAGES = ("api", "assistant", "planner", "renderer", "world_record", "worldwright")
 
 
@@ -69,7 +71,7 @@ def formatter(form: str, *, colors: bool = False) -> logging.Formatter:
     return structlog.stdlib.ProcessorFormatter(
         foreign_pre_chain=[
             structlog.contextvars.merge_contextvars,
-            structlog.stdlib.ExtraAdder(),
+            structlog.stdlib.ExtraAdder(FACTS),
             structlog.stdlib.add_log_level,
             structlog.stdlib.add_logger_name,
             structlog.processors.TimeStamper(fmt="iso"),

@@ -60,3 +60,45 @@ def test_nobody_removes_anothers_streaming_viewer(client, team, route):
 
     viewers = client.get(f"{route}/streaming", headers=team["eve"]).json()["viewers"]
     assert [viewer["name"] for viewer in viewers] == ["eve/camera"]
+
+
+def test_a_fork_that_is_not_yours_cannot_be_reached_through_its_parent(client, team, route):
+    secret = client.post(f"{route}/fork", json={"name": "Secret"}, headers=team["olga"]).json()["id"]
+    client.post(f"/v1/worlds/{secret}/edits", json={"edits": [WELL]}, headers=team["olga"])
+
+    def reach(name):
+        archive = client.get(f"{route}/archive?forks=true", headers=team[name]).content
+        client.post("/v1/archives", content=archive, headers=team[name])
+        return (
+            client.get(f"{route}/diff?other={secret}", headers=team[name]).status_code,
+            client.get(f"{route}/diff.png?other={secret}&size=64", headers=team[name]).status_code,
+            client.post(f"{route}/merge", json={"source": secret, "dry_run": True}, headers=team[name]).status_code,
+            len(client.get(f"{route}/forks", headers=team[name]).json()["items"]),
+            [world["name"] for world in client.get("/v1/worlds", headers=team[name]).json()["items"]].count("Secret"),
+        )
+
+    assert reach("eve") == (404, 404, 404, 0, 0)
+    assert reach("olga") == (200, 200, 200, 1, 2)
+
+
+def test_an_export_is_its_makers(client, team, route):
+    def start(name):
+        body = {"bbox": [0, 0, 8, 8], "format": "png"}
+        return client.post(f"{route}/exports", json=body, headers=team[name] | {"Idempotency-Key": "1"}).json()["id"]
+
+    eves = start("eve")
+
+    assert start("vic") != eves
+    assert client.delete(f"{route}/exports/{eves}", headers=team["vic"]).status_code == 404
+
+
+def test_every_other_way_to_write_names_the_tokens_person_too(client, team, meadow, route, scripted_model):
+    fork = client.post(f"{route}/fork", headers=team["eve"]).json()["id"]
+    client.post(f"/v1/worlds/{fork}/edits", json={"edits": [WELL]}, headers=team["eve"])
+
+    client.post(f"{route}/imports/objects?author=olga", content=b"kind,x,y\nwell,40,2\n", headers=team["eve"])
+    client.post(f"{route}/revert", json={"version": 1, "author": "olga"}, headers=team["eve"])
+    client.post(f"{route}/merge", json={"source": fork, "author": "olga"}, headers=team["eve"])
+    client.post(f"{route}/run?author=olga", content=b"undo", headers=team["eve"])
+
+    assert [entry.author for entry in meadow.history()] == ["eve"] * 4

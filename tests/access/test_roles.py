@@ -23,12 +23,18 @@ WELL = {"op": "create", "kind": "well", "at": [0, 0]}
 EDIT = {"json": {"edits": [WELL]}}
 EXPORT = {"bbox": [0, 0, 8, 8], "format": "png"}
 ROLE = {"json": {"role": "viewer"}}
-IN_PATH = {"tx": 0, "ty": 0, "rx": 0, "ry": 0, "kind": "well", "name": "extra", "token_id": "extra"}
+CHECK = {"json": {"check": "not Old Well exists"}}
+IN_PATH = {"tx": 0, "ty": 0, "rx": 0, "ry": 0, "kind": "well", "token_id": "extra"}
 
 
 def heightmap():
     Image.linear_gradient("L").resize((9, 9)).save(file := io.BytesIO(), "png")
     return {"content": file.getvalue(), "params": {"bbox": "0,0,8,8", "min_height": 5, "max_height": 20}}
+
+
+def archived(world):
+    world.archive(file := io.BytesIO())
+    return file.getvalue()
 
 
 ROUTES = {
@@ -72,6 +78,25 @@ ROUTES = {
     f"POST {W}/pause": (EDITORS, {}),
     f"POST {W}/imports/heightmap": (EDITORS, heightmap()),
     f"POST {W}/imports/objects": (EDITORS, {"content": b"kind,x,y\nwell,1,2\n"}),
+    f"POST {W}/revert": (EDITORS, {"json": {"version": 1, "dry_run": True}}),
+    f"POST {W}/merge": (EDITORS, lambda visitor: {"json": {"source": visitor.relative.id}}),
+    f"POST {W}/run": (EDITORS, {"content": b"done"}),
+    f"POST {W}/checkpoints": (EDITORS, lambda visitor: {"json": {"name": visitor.name}}),
+    f"DELETE {W}/checkpoints/{{name}}": (EDITORS, lambda visitor: {"name": visitor.name}),
+    "POST /v1/archives": (MEMBERS, lambda visitor: {"content": archived(visitor.relative)}),
+    f"GET {W}/archive": (VIEWERS, {}),
+    f"GET {W}/forks": (VIEWERS, {}),
+    f"GET {W}/checkpoints": (VIEWERS, {}),
+    f"GET {W}/diff": (VIEWERS, {}),
+    f"GET {W}/diff.png": (VIEWERS, {"params": {"size": 64}}),
+    f"GET {W}/changes": (VIEWERS, {"params": {"since": 0}}),
+    f"GET {W}/blame": (VIEWERS, {"params": {"object": "Old Well"}}),
+    f"GET {W}/level": (VIEWERS, {"params": {"bbox": "0,0,9,9"}}),
+    f"GET {W}/level.png": (VIEWERS, {"params": {"bbox": "0,0,9,9", "size": 64}}),
+    f"POST {W}/check": (VIEWERS, CHECK),
+    f"POST {W}/bisect": (VIEWERS, CHECK),
+    f"POST {W}/replay": (VIEWERS, {"json": {"until": 1}}),
+    f"GET {W}/tiles/{{tx}}/{{ty}}/ground.safetensors": (VIEWERS, {}),
     f"POST {W}/fork": (FORKERS, {}),
     f"GET {W}": (VIEWERS, {}),
     f"GET {W}/history": (VIEWERS, {}),
@@ -125,14 +150,14 @@ TOOLS = {
 
 
 class Visitor:
-    def __init__(self, client, team, world, name):
-        self._client, self.name, self.world = client, name, world
+    def __init__(self, client, team, world, relative, name):
+        self._client, self.name, self.world, self.relative = client, name, world, relative
         self._headers = {"Accept": "application/json, text/event-stream"} | (team[name] if name != "nobody" else {})
         self._route = f"/v1/worlds/{self.world.id}"
 
-    def call(self, route, path="", **request):
+    def call(self, route, path="", name="extra", **request):
         method, template = route.split()
-        known = IN_PATH | {"id": self.world.id, "path": path} | self._made_for(template)
+        known = IN_PATH | {"id": self.world.id, "path": path, "name": name} | self._made_for(template)
         url = template.format(**known)
         if method == "WEBSOCKET":
             return self._watch(url)
@@ -171,12 +196,13 @@ def visitors(client, studio, team, meadow, scripted_model):
     team.tokens["revoked"] = studio.access.issue("revoked", rank="admin").token
     studio.access.revoke("revoked")
     studio.access.issue("extra")
+    team.staff(relative := meadow.fork())
 
     def each(*, in_a_world_of_their_own=False):
         for name in EVERYBODY:
             if in_a_world_of_their_own:
                 team.staff(fork := meadow.fork())
-            yield Visitor(client, team, fork if in_a_world_of_their_own else meadow, name)
+            yield Visitor(client, team, fork if in_a_world_of_their_own else meadow, relative, name)
 
     return each
 
@@ -193,10 +219,12 @@ def test_the_table_holds_every_route_that_the_server_has(client):
 
 def test_each_route_serves_those_who_may_and_refuses_the_rest(visitors):
     wrong = []
-    for route, (allowed, request) in ROUTES.items():
+    for route, (allowed, given) in ROUTES.items():
         for visitor in visitors(in_a_world_of_their_own=route == f"DELETE {W}"):
-            status = visitor.call(route, **{name: value for name, value in request.items() if name != "status"})
-            wanted = request.get("status", 200) if visitor.name in allowed else refusal_for(visitor.name, route)
+            request = given(visitor) if callable(given) else dict(given)
+            usual = request.pop("status", 200)
+            status = visitor.call(route, **request)
+            wanted = usual if visitor.name in allowed else refusal_for(visitor.name, route)
             if (200 if status in (201, 202, 204) else status) != wanted:
                 wrong.append(f"{route} as {visitor.name}: {status}, not {wanted}")
 

@@ -4,6 +4,8 @@ import re
 import tomllib
 from pathlib import Path
 
+import worldwright
+
 ROOT = Path(__file__).parents[2]
 RUNS_CODE_FROM_A_FILE = re.compile(
     r"(?<!safetensors\.)torch\.(jit\.|hub\.)?(load|save)\(|import (cloud)?pickle|from pickle|joblib"
@@ -43,3 +45,12 @@ def test_no_request_has_a_field_for_a_model_an_address_or_a_file(client):
     assert {"text", "bbox", "radius"} <= names
     assert [name for name in names if STEERS_THE_SERVER.search(name.lower())] == []
     assert client.post("/v1/worlds", json={"name": "Vale", "model": "openai/costly"}).status_code == 422
+
+
+def test_an_archive_cannot_make_the_server_call_a_model_of_its_choosing(client, tmp_path):
+    with worldwright.Studio(tmp_path / "other.db", planner_model="openai/costly") as other:
+        other.create("Vale", preset="blank").archive(tmp_path / "vale.wwa")
+
+    answer = client.post("/v1/archives", content=(tmp_path / "vale.wwa").read_bytes())
+
+    assert (answer.status_code, "--planner-model" in answer.text) == (403, True)
