@@ -11,7 +11,7 @@ import { cameraMode, view } from "../state/view";
 import { mayEdit, pastVersion, showVersion, worldId } from "../state/world";
 import { TOOLS } from "../tools/ToolRail";
 
-const CAMERA_LETTERS = /^[wasdqer]$/i;
+const CAMERA_KEYS = /^Key[WASDQER]$/;
 const TYPING_PAUSE_MS = 700;
 
 /** The camera's letters that were just tapped, in case they turn out to begin a sentence: "add a t…". */
@@ -43,9 +43,9 @@ function alone(key: string): (() => unknown) | undefined {
 }
 
 /** Whoever points and then just types is writing a command. */
-function beginsCommand({ key, repeat, timeStamp }: KeyboardEvent): boolean {
+function beginsCommand({ key, code, repeat, timeStamp }: KeyboardEvent): boolean {
   const earlier = timeStamp - tapped.at < TYPING_PAUSE_MS ? tapped.letters : "";
-  const isCameras = CAMERA_LETTERS.test(key);
+  const isCameras = CAMERA_KEYS.test(code);
   tapped = { letters: isCameras && !repeat ? earlier + key : "", at: timeStamp };
   const isWriting = key === " " ? earlier !== "" : /^\p{L}$/u.test(key) && !isCameras;
   if (!isWriting || !mayEdit.value || inPlay.value || cameraMode.value !== "orbit") return false;

@@ -4,7 +4,7 @@ import { post } from "../api/http";
 import { notifyFailure } from "./notices";
 import { here, select } from "./pointing";
 import { toolName } from "./tools";
-import { running, view } from "./view";
+import { link, running, view } from "./view";
 import { mayEdit, route, worldId } from "./world";
 
 export const inPlay = signal(false);
@@ -31,6 +31,7 @@ export function stopPlay(): void {
   if (startedTheClock && !view.live.colleagues.some(({ role }) => role === "player")) run(false);
 }
 
+view.live.on("avatar", (avatar) => avatar === null && inPlay.value && link.value === "connected" && stopPlay());
 effect(() => {
   worldId.value;
   inPlay.value = false;
