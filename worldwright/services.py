@@ -115,7 +115,7 @@ class Services:
             if self._original._lands is None:
                 from worldwright.streaming.lands import Lands
 
-                self._original._lands = Lands(self.store, self.cache_bytes)
+                self._original._lands = Lands(self.store, self.cache_bytes, self._gateway_for)
             return self._original._lands
 
     @property

@@ -125,9 +125,7 @@ class Studio:
         lands, limit_bytes = self._services.lands_if_loaded, self._services.cache_bytes
         if lands is None:
             return CacheUse(0, 0, 0, limit_bytes)
-        return CacheUse(
-            getattr(lands.caches, "hits", 0), getattr(lands.caches, "misses", 0), lands.caches.used_bytes, limit_bytes
-        )
+        return CacheUse(lands.caches.hits, lands.caches.misses, lands.caches.used_bytes, limit_bytes)
 
     @property
     def model_has_answered(self) -> bool:
