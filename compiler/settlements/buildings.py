@@ -17,6 +17,7 @@ from world_record.features import WorldObject
 CHURCH_FROM_M, TAVERN_FROM_M = 40, 30
 """The radius from which a settlement has one."""
 FIELD_SHARE, LARGEST_FIELD_M, LARGEST_GARDEN_M = 0.24, 26, 13
+GRAZED_SHARE = 0.3
 CENTRAL_PLOTS = 240
 """How many of the plots nearest to the square are tried for the church and the tavern."""
 GOLDEN_ANGLE = 137.508
@@ -71,8 +72,10 @@ def field_members(site: Site, room: Room) -> Iterator[WorldObject]:
         sides_m = np.full(90, radius_m)
         plots = Plots(toward(headings, distances_m), headings + 90, 1.44 * sides_m, 1.7 * sides_m)
         for index in room.take(plots, gap_m=2.0, most=1 if site.is_town else 4 - size):
-            place, heading = plots.centres[index], plots.headings[index]
-            yield site.placed(f"field-{size}-{index}", "field", place, radius=radius_m, heading=heading)
+            role = f"field-{size}-{index}"
+            traits: dict[str, Any] = {"crop": "pasture"} if site.roll("grazed", role) < GRAZED_SHARE else {}
+            traits["heading"] = plots.headings[index]
+            yield site.placed(role, "field", plots.centres[index], radius=radius_m, **traits)
 
 
 def garden_members(site: Site, room: Room) -> Iterator[WorldObject]:

@@ -43,7 +43,7 @@ def _at_the_door(site: Site, home: WorldObject, kind: str) -> WorldObject:
 
 def _in_the_field(site: Site, field: WorldObject) -> Iterator[WorldObject]:
     herd = [pick(LIVESTOCK, site.seed, "herd", _role(field))] * 3
-    for index, kind in enumerate(herd if site.roll("grazed", _role(field)) < 0.3 else ["farmer"]):
+    for index, kind in enumerate(herd if field.attributes.get("crop") == "pasture" else ["farmer"]):
         role, heading = f"{kind}-{index}-of-{_role(field)}", 120 * index + site.between(0, 80, "stands", _role(field))
         place = np.subtract(field.at, site.area.at) + toward(heading, 0.4 * radius_of(field))
         yield site.placed(role, kind, place, _name(site, kind, role), heading=site.between(0, 360, "faces", role))

@@ -21,22 +21,24 @@ from renderer.meshes.land.terrain import Terrain
 from renderer.palette import Color, lit, rgb
 from world_record.features import WorldObject
 
+SOIL = rgb("#8d6a45")
+
 
 class Crop(NamedTuple):
     color: str
     height_m: float
     fullness: float
     """The share of the ground that its rows cover."""
+    between: Color = SOIL
 
 
 CROPS = {
     "wheat": Crop("#e6c45a", 0.7, 0.8), "barley": Crop("#dccb7c", 0.6, 0.8), "oats": Crop("#b9c45e", 0.55, 0.8),
     "fallow": Crop("#a47e54", 0.25, 0.7), "cabbages": Crop("#6fae58", 0.45, 0.55), "flax": Crop("#a3b2c6", 0.5, 0.66),
     "hay": Crop("#c3c566", 0.35, 0.8), "corn": Crop("#d8b446", 1.2, 0.7), "vines": Crop("#5f9648", 1.2, 0.45),
-    "pasture": Crop("#a0c866", 0, 1),
+    "pasture": Crop("#b4d068", 0.12, 0.8, rgb("#8cb850")),
 }  # fmt: skip
 ROTATION = ("wheat", "barley", "oats", "fallow", "cabbages", "wheat", "hay", "corn", "vines")
-SOIL = rgb("#8d6a45")
 ROW_M, PIECE_M, VERGE_M = 2.0, 10, 1.5
 
 
@@ -86,8 +88,8 @@ def _plot(terrain: Terrain, plot: Plot, field: WorldObject | None, taken: Any) -
     centre = np.array([plot.centre]) - patch.origin
     shape = oblongs(centre, np.array([plot.heading]), plot.width_m, plot.length_m)[0].difference(taken)
     shape = shapely.MultiPolygon([part for part in shapely.get_parts(shape) if part.area > 8])
-    if not (patch.is_near and crop.height_m):
-        return terrain.decal(shape, mixed(color, SOIL, 0.5 * (1 - crop.fullness)), 0.7), Faces.joined([])
+    if not patch.is_near:
+        return terrain.decal(shape, mixed(color, crop.between, 0.5 * (1 - crop.fullness)), 0.7), Faces.joined([])
     ahead = np.array([np.sin(np.radians(plot.heading)), np.cos(np.radians(plot.heading))])
     count = max(int(plot.width_m / ROW_M), 1)
     middles = centre + np.outer(((np.arange(count) + 0.5) / count - 0.5) * plot.width_m, ahead[::-1] * (1, -1))
@@ -96,7 +98,7 @@ def _plot(terrain: Terrain, plot: Plot, field: WorldObject | None, taken: Any) -
     runs = [run for run in shapely.get_parts(shapely.intersection(furrows, room)) if run.length > 0]
     ends = np.array([(*run.coords[0], *run.coords[-1]) for run in runs]).reshape(-1, 4)
     bars = Bars(np.insert(ends, [2, 2, 4, 4, 4], 0, axis=1))
-    return terrain.decal(shape, mixed(SOIL, color, 0.3)), _rows(patch, bars, crop, color)
+    return terrain.decal(shape, mixed(crop.between, color, 0.3)), _rows(patch, bars, crop, color)
 
 
 def _rows(patch: Patch, bars: Bars, crop: Crop, color: Color) -> Faces:

@@ -31,6 +31,9 @@ LIFT_M = 0.05
 FOAM_M, FOAM = 0.45, (240, 250, 248, 170)
 BROOK_SHARE = 0.14
 """A planned river narrower than this share of the pitch is left out."""
+SKIRT, HAIRLINE_M = 3, 0.03
+INLAND_DEPTH_M = 3.5
+"""From afar, all rivers and lakes have the colour of this depth."""
 DEPTH = 3
 
 
@@ -71,7 +74,7 @@ class Terrain:
         light = np.where(is_bare, CRAG_LIGHT, FACET_LIGHT) * (white(0, *(3 * middles[:, :2]).astype(np.int64).T) - 0.5)
         rgba = np.concatenate([colors * (1 + light[:, None, None]), np.full((len(colors), 3, 1), 255)], axis=2)
         faces = Faces(corners, _bytes(rgba), lambda: self._picture(corners[is_bare], _bytes(rgba[is_bare, 0, :3])))
-        return Faces.joined([faces, self._skirt(faces)]) if skirt else faces
+        return Faces.joined([faces, self._skirt(faces, SKIRT)]) if skirt else faces
 
     def water(self) -> Faces:
         patch = self.patch
@@ -82,7 +85,7 @@ class Terrain:
         dyes, surface = water_dyes(patch), clipped(wet, wet[..., DEPTH])
         surface[..., 2] += surface[..., DEPTH]
         colors = _dyed(water_colors(surface[..., DEPTH]), patch.nearest(dyes, surface))
-        shown_m = patch.depths_m if patch.is_near else np.where(patch.depths_m > 0, patch.depths_m, 3)
+        shown_m = patch.depths_m if patch.is_near else np.where(patch.depths_m > 0, patch.depths_m, INLAND_DEPTH_M)
         faces = Faces(surface[..., :3], _bytes(colors), lambda: _bytes(patch.inner(_dyed(water_colors(shown_m), dyes))))
         return Faces.joined([faces, *inland])
 
@@ -127,14 +130,18 @@ class Terrain:
             half_m = max(bars[:, HALF0].mean(), 0.1 * patch.pitch_m) if len(bars) else 0
             legs = shapely.multilinestrings(bars[:, [X0, Y0, X1, Y1]].reshape(-1, 2, 2) - patch.origin)
             shape = shapely.buffer(shapely.simplify(shapely.line_merge(legs), patch.pitch_m / 10), half_m, quad_segs=2)
-        red, green, blue, _ = map(round, water_colors(np.array(water.depth_m)))
-        return self.decal(shape, rgb(water.color) if water.color else (red, green, blue), 1.5)
+        red, green, blue, _ = map(round, water_colors(np.array(INLAND_DEPTH_M)))
+        faces = self.decal(shape, rgb(water.color) if water.color else (red, green, blue), 1.5)
+        return Faces.joined([faces, self._skirt(faces, 2 * LIFT_M)])
 
-    def _skirt(self, faces: Faces) -> Faces:
-        starts, ends = faces.corners, np.roll(faces.corners, -1, axis=1)
-        on_edge = ((starts == ends) & (starts % self.patch.side_m == 0))[..., :2].any(axis=2)
-        starts, ends, drop = starts[on_edge], ends[on_edge], np.array([0, 0, 3 * self.patch.pitch_m])
-        halves = (starts, starts - drop, ends), (ends, starts - drop, ends - drop)
+    def _skirt(self, faces: Faces, drop: float) -> Faces:
+        """It hangs `drop` times the pitch, from just under the edge so that it never shows along a closed seam."""
+        patch, starts = self.patch, faces.corners.round(6)
+        ends = np.roll(starts, -1, axis=1)
+        on_edge = ((starts == ends) & (starts % patch.side_m == 0))[..., :2].any(axis=2)
+        top, hem = np.outer((HAIRLINE_M, drop * patch.pitch_m), (0, 0, 1))
+        starts, ends = starts[on_edge], ends[on_edge]
+        halves = (starts - top, starts - hem, ends - top), (ends - top, starts - hem, ends - hem)
         corners = np.concatenate([np.stack(half, axis=1) for half in halves])
         return Faces.colored(corners, np.tile(faces.colors[on_edge][:, :3], (2, 1)))
 
