@@ -1,4 +1,4 @@
-"""Teaches each small game through the command line, and scores `predict` on play from another seed.
+"""Teaches six more small games through the command line, and scores `predict` on play from another seed.
 
 python -m benchmarks.engine_games [GAME ...] [--minutes M] [--ticks N]
 """
@@ -14,8 +14,9 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.games import GAMES, record
-from benchmarks.games.grid import Entity, Line
+from benchmarks.games import TRIALS
+from examples.games import record
+from examples.games.grid import Entity, Line
 from logic_engine.training.report import Score
 
 ENGINE = [sys.executable, "-c", "from api.cli import main; main()", "engine"]
@@ -49,15 +50,15 @@ def _by_id(line: Line) -> dict[object, Entity]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("games", nargs="*", default=GAMES, metavar="GAME", help=", ".join(GAMES))
+    parser.add_argument("games", nargs="*", default=TRIALS, metavar="GAME", help=", ".join(TRIALS))
     parser.add_argument("--minutes", default="5")
     parser.add_argument("--ticks", type=int, default=10_000, help="of the recording to learn from")
     options = parser.parse_args()
     for game in options.games:
         with tempfile.TemporaryDirectory() as folder:
             lessons, test = Path(folder, "lessons.jsonl"), Path(folder, "test.jsonl")
-            record(game, lessons, options.ticks, seed=0)
-            record(game, test, TEST_TICKS, seed=1)
+            record(f"benchmarks.games.{game}", lessons, options.ticks, seed=0)
+            record(f"benchmarks.games.{game}", test, TEST_TICKS, seed=1)
             subprocess.check_output([*ENGINE, "train", str(lessons), "--out", folder, "--minutes", options.minutes])
             printed = subprocess.check_output([*ENGINE, "predict", folder, str(test)])
             _, *lines = map(json.loads, test.read_bytes().splitlines())

@@ -104,7 +104,7 @@ class Recording:
             raise self._error(number, f"bad schema: {describe_faults(error.errors())}") from None
         for part in Schema.model_fields:
             if expected and getattr(schema, part) != getattr(expected, part):
-                raise self._error(number, f"the schema differs in `{part}` from the one that the engine was trained on")
+                raise self._error(number, f"the schema differs in `{part}` from the one that was trained on")
         return expected or schema
 
     def _map(self, given: object, previous: CellMap | None) -> CellMap:

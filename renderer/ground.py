@@ -27,8 +27,8 @@ FURROW_M = 1.7
 THINNEST_RIVER, THINNEST_ROAD = 1.3, 1.4
 """In pixels: both stay in sight however wide the map."""
 GRAIN_SEED = 7
-_LUSHNESS = np.array([{"snow": 0, "desert": 0.15, "beach": 0.15, "rock": 0.3}.get(biome, 1) for biome in BIOMES])
-_CROPS = palette.table(*palette.CROPS.values())
+LUSHNESS = np.array([{"snow": 0, "desert": 0.15, "beach": 0.15, "rock": 0.3}.get(biome, 1) for biome in BIOMES])
+CROP_COLORS = palette.table(*palette.CROPS.values())
 
 
 def paint_ground(terrain: Terrain, frame: Frame, *, canopy: bool) -> Image.Image:
@@ -60,7 +60,7 @@ class _Painter:
         self.colors = ndimage.gaussian_filter(grid, (blend, blend, 0), truncate=2.5).reshape(-1, 3)
         # Dry ground and broad patches of it lean to yellow, and wet ground to a deeper green.
         patches = self._noise(max(46, 22 * self.pixel_m), 4, 0.6)
-        dryness = (0.9 * (0.53 - self.ground.moisture) + 0.55 * patches) * _LUSHNESS[self.ground.biome]
+        dryness = (0.9 * (0.53 - self.ground.moisture) + 0.55 * patches) * LUSHNESS[self.ground.biome]
         self.colors += np.clip(dryness, -0.45, 0.45)[:, None].astype(np.float32) * palette.PARCHED
         self._dunes_and_bogs()
         self._light(1 + 0.045 * self.grain + 0.04 * self._noise(max(3.5, 8 * self.pixel_m), 2, 0.6))
@@ -154,7 +154,7 @@ class _Painter:
     def _parcels(self, parcels: Parcels, area: int, field: WorldObject | None) -> None:
         parcels = rows_of(parcels, self.ground.area[parcels.points] == area)
         given = field.attributes if field else {}
-        colors = _CROPS[(parcels.lot * len(_CROPS)).astype(np.int64)]
+        colors = CROP_COLORS[(parcels.lot * len(CROP_COLORS)).astype(np.int64)]
         if crop := palette.CROPS.get(str(given.get("crop"))):
             colors[(parcels.lot * 97 % 1 < 0.4) | (len(set(parcels.lot[::50])) == 1)] = palette.rgb(crop)
         if color := given.get("color"):

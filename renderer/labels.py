@@ -51,7 +51,8 @@ def draw_labels(image: Image.Image, frame: Frame, things: Iterable[WorldObject])
         lettering, (x, y) = _lettering(text, style.color, text_size * style.scale), _place(item, frame, text_size)
         left, top = round(x - lettering.width / 2), round(y - lettering.height / 2)
         box = Box(left, top, left + lettering.width, top + lettering.height)
-        if min(box) > 0 and max(box) < frame.size and not any(box.touches(other) for other in taken):
+        fits = min(box) > 0 and box.x1 < image.width and box.y1 < image.height
+        if fits and not any(box.touches(other) for other in taken):
             image.paste(lettering, (left, top), lettering)
             taken.append(box.grown(text_size / 2))
             written.add(text)
@@ -98,7 +99,7 @@ def _draw_scale_bar(image: Image.Image, frame: Frame, text_size: float) -> Box:
     length_m = max(step * power for step in (1, 2, 5) if step * power <= frame.span_m / 5 * 1.001)
     left, bottom, length, height = (
         1.2 * text_size,
-        frame.size - 1.2 * text_size,
+        image.height - 1.2 * text_size,
         length_m / frame.pixel_m,
         text_size / 3,
     )
@@ -107,4 +108,4 @@ def _draw_scale_bar(image: Image.Image, frame: Frame, text_size: float) -> Box:
         pen.rectangle((left + quarter * length / 4, bottom - height, left + (quarter + 1) * length / 4, bottom), PAPER)
     lettering = _lettering(f"{length_m / 1000:g} km" if length_m >= 1000 else f"{length_m:g} m", INK, text_size)
     image.paste(lettering, (round(left - height), round(bottom - height - lettering.height)), lettering)
-    return Box(0, bottom - 2 * text_size, left + length + text_size, frame.size)
+    return Box(0, bottom - 2 * text_size, left + length + text_size, image.height)

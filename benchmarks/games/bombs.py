@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterator
 from itertools import count
 
-from benchmarks.games.grid import FLOOR, STEPS, WALL, Cell, Entity, Line, beyond, cell_of, entity, free_cells, walled
+from examples.games.grid import FLOOR, STEPS, WALL, Cell, Entity, Line, beyond, cell_of, entity, free_cells, walled
 
 BRICK = 2
 FUSE, REACH, PLAYERS = 4, 2, 4

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Iterator
 
-from benchmarks.games.grid import FLOOR, STEPS, Line, beyond, cell_of, entity, free_cells, walled
+from examples.games.grid import FLOOR, STEPS, Line, beyond, cell_of, entity, free_cells, walled
 
 TEAMS = ["red", "blue", "gold"]
 LONGEST = 12

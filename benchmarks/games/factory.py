@@ -3,7 +3,7 @@
 import random
 from collections.abc import Iterator
 
-from benchmarks.games.grid import FLOOR, STEPS, WALL, Cell, Entity, Line, beyond, cell_of, entity, free_cells, walled
+from examples.games.grid import FLOOR, STEPS, WALL, Cell, Entity, Line, beyond, cell_of, entity, free_cells, walled
 
 GROUND = ["floor", "wall", "ice", "charger", "pit", "door", "belt_n", "belt_e", "belt_s", "belt_w"]
 ICE, CHARGER, PIT, DOOR, FIRST_BELT = range(2, 7)

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Iterator
 
-from benchmarks.games.grid import STEPS, Cell, Line, beyond, cell_of, entity, free_cells
+from examples.games.grid import STEPS, Cell, Line, beyond, cell_of, entity, free_cells
 
 PLANTS = ["none", "seed", "sprout", "ripe", "fire", "ash"]
 NONE, SEED, SPROUT, RIPE, FIRE, ASH = range(len(PLANTS))

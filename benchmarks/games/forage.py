@@ -3,7 +3,7 @@
 import random
 from collections.abc import Iterator
 
-from benchmarks.games.grid import STEPS, Entity, Line, beyond, cell_of, entity
+from examples.games.grid import STEPS, Entity, Line, beyond, cell_of, entity
 
 SIDE = 8
 SCHEMA = {

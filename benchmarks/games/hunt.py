@@ -3,7 +3,7 @@
 import random
 from collections.abc import Iterator
 
-from benchmarks.games.grid import WALL, Cell, Entity, Line, beyond, cell_of, entity, free_cells
+from examples.games.grid import WALL, Cell, Entity, Line, beyond, cell_of, entity, free_cells
 
 WIDTH, HEIGHT, SIGHT = 13, 11, 3
 MOVES = {"up": (0, -1), "right": (1, 0), "down": (0, 1), "left": (-1, 0), "stay": (0, 0)}

@@ -43,10 +43,14 @@ class Grounds:
 def make_grounds(seed: int, tiles_a_side: int = 1) -> Grounds:
     rng, side = np.random.default_rng(seed), tiles_a_side * TILE_M
     drafts = [draft for _ in range(tiles_a_side**2) for draft in _works(rng, side)]
-    works = _Works([WorldObject(id=f"work{rank}", rank=rank, **draft) for rank, draft in enumerate(drafts)])
-    recipe = Recipe(seed=seed, brief=_BRIEFS[seed % len(_BRIEFS)])
-    sources = Sources(recipe, Planner(recipe), works, _Memo())
+    sources = sources_of(Recipe(seed=seed, brief=_BRIEFS[seed % len(_BRIEFS)]), drafts)
     return Grounds(TileMap.of_tiles(lambda tx, ty: compile_tile(tile_scene(sources, (tx, ty)))), side)
+
+
+def sources_of(recipe: Recipe, drafts: list[dict[str, Any]], planner: Planner | None = None) -> Sources:
+    """A world that needs no database. Each draft has the fields of an object, but for its id."""
+    works = _Works([WorldObject(id=f"work{rank}", rank=rank, **draft) for rank, draft in enumerate(drafts)])
+    return Sources(recipe, planner or Planner(recipe), works, _Memo())
 
 
 def patchwork(rng: np.random.Generator) -> Grounds:

@@ -9,7 +9,7 @@ import pytest
 
 from api.cli import main
 from benchmarks.engine_games import score
-from benchmarks.games import record
+from examples.games import record
 from logic_engine.heads import GONE
 from logic_engine.learned import WEIGHTS_FILE, LearnedEngine
 from logic_engine.lessons import read_lessons
@@ -65,7 +65,7 @@ def test_predict_prints_the_next_line_of_unseen_play_and_nothing_else(snake, run
 
 @pytest.mark.parametrize("game", ["forage", "convoy", "hunt"])
 def test_edges_jumps_wraps_and_changes_of_kind_are_learned(tmp_path, game):
-    record(game, tmp_path / "game.jsonl", ticks=1_500, seed=0)
+    record(f"benchmarks.games.{game}", tmp_path / "game.jsonl", ticks=1_500, seed=0)
     assert learn(tmp_path / "game.jsonl", steps=240).changed_entities.share > 0.93
 
 
@@ -120,7 +120,7 @@ def test_a_run_repeats_from_its_seed_and_resumes_only_the_same_game(write, tmp_p
 
 
 def test_train_ends_with_a_held_out_report(run, tmp_path):
-    record("bombs", tmp_path / "game.jsonl", ticks=400, seed=0)
+    record("benchmarks.games.bombs", tmp_path / "game.jsonl", ticks=400, seed=0)
     status, printed, _ = run("train", tmp_path / "game.jsonl", "--out", tmp_path / "engine", "--minutes", "0.01")
     assert status == 0 and "held-out records" in printed
     assert json.loads((tmp_path / "engine" / "report.json").read_text())["entities"]["records"] > 0

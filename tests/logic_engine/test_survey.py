@@ -3,7 +3,7 @@ import random
 import numpy as np
 import pytest
 
-from benchmarks.games import record
+from examples.games import record
 from logic_engine.motion import Board, find_board, find_jumps, find_wraps
 from logic_engine.recording import Recording
 from logic_engine.schema import ACTION
@@ -13,7 +13,7 @@ from logic_engine.survey import survey
 @pytest.fixture
 def surveyed(tmp_path):
     def surveyed(game):
-        record(game, tmp_path / "game.jsonl", ticks=400, seed=0)
+        record(f"benchmarks.games.{game}", tmp_path / "game.jsonl", ticks=400, seed=0)
         recording = Recording(tmp_path / "game.jsonl")
         return survey(recording.schema, [lesson for _, lesson in recording.transitions()])
 

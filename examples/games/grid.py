@@ -7,6 +7,7 @@ from typing import Any
 Entity = dict[str, Any]
 Line = dict[str, Any]
 Cell = tuple[int, int]
+Layers = dict[str, list[list[int]]]
 STEPS = {"n": (0, 1), "e": (1, 0), "s": (0, -1), "w": (-1, 0)}
 FLOOR, WALL = 0, 1
 
@@ -34,3 +35,8 @@ def cell_of(thing: Entity) -> Cell:
 
 def beyond(cell: Cell, step: Cell) -> Cell:
     return cell[0] + step[0], cell[1] + step[1]
+
+
+def stepped(thing: Entity, direction: str) -> Cell:
+    """Its own cell, if the direction is none of STEPS."""
+    return beyond(cell_of(thing), STEPS.get(direction, (0, 0)))

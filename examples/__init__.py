@@ -1,0 +1,1 @@
+"""Examples of bringing your own game. Nothing in the product imports them."""
