@@ -185,6 +185,7 @@ BAD_REQUESTS = [
     ("/edits", edits('{"op": "create", "kind": "well", "at": [1e999, 0]}'), 422, "finite"),
     ("/edits", edits(f'{{"op": "create", "kind": "well", "at": [{10**400}, 0]}}'), 422, "at.0"),
     ("/edits", edits('{"op": "create", "kind": "forest", "at": [0, 0], "radius": 4500000}'), 422, "radius"),
+    ("/edits", edits('{"op": "create", "kind": "forest", "at": [9, 9], "radius": 1e-300}'), 422, "0.001"),
     ("/edits", edits('{"op": "remove", "id": "house-404"}'), 422, "house-404"),
     ("/edits", edits('{"op": "revert", "version": 99999999999999999999999}'), 422, "no version"),
     ("/edits", tower(r'"name": "a\u0000b"'), 422, "NUL"),
