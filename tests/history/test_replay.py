@@ -10,6 +10,7 @@ import worldwright
 from assistant.decision import Decision, Reading
 from logic_engine.world import Action
 from tests.history.making import change, make, remove, reseal, sql
+from world_record.geometry import Box
 
 
 def live_a_little(world):
@@ -46,7 +47,7 @@ def test_a_replay_rebuilds_commands_ticks_and_land_with_no_model(meadow, scripte
     assert scripted_model.heard == []
 
     replaying = meadow.replaying()
-    stops = [(stop.version, stop.tick, replaying.seen().objects((-5, -5, 50, 5), ["guard"])) for stop in replaying]
+    stops = [(stop.version, stop.tick, replaying.seen().objects(Box(-5, -5, 50, 5), ["guard"])) for stop in replaying]
     assert [stop[:2] for stop in stops] == sorted(stop[:2] for stop in stops)
     assert stops[-1][2] == meadow.objects((-5, -5, 50, 5), "guard")
     assert (meadow.replay("planted").version, meadow.replay(6).tick) == (4, 50)
@@ -146,3 +147,30 @@ def test_another_model_is_shown_to_differ_on_one_sentence(meadow, scripted_model
     assert (second.stored.split("(")[0], second.reread) == ("change", "remove(target 'the tower')")
     assert remembered == [("openai/other", []), ("openai/other", ["create"])]
     assert meadow.version == 3
+
+
+def test_creatures_come_out_the_same_whether_edits_are_taken_in_one_by_one_or_skimmed(meadow, sqlite_url):
+    village = make(meadow, "village", [0, 0], radius=40)
+    guard = make(meadow, "guard", [200, 0], order={"action": "go_to", "at": [260, 0]})
+    meadow.wake((0, 0), 50)
+    meadow.step(20)
+    edits = [
+        lambda: make(meadow, "lamp", [900, 900]),
+        lambda: change(meadow, village, at=[-400, 0]),
+        lambda: change(meadow, guard, at=[210, 10]),
+        lambda: make(meadow, "lake", [-400, 0], radius=25),
+        lambda: make(meadow, "dog", [300, 0], order={"action": "wander"}),
+        meadow.undo,
+        lambda: make(meadow, "wall", path=[[220, -9], [220, 19]]),
+        lambda: remove(meadow, village),
+        meadow.undo,
+    ]
+    one_by_one = {}
+    for edit in edits:
+        edit()
+        one_by_one[meadow.version] = meadow.seen().moment
+    meadow.step(20)
+
+    with worldwright.Studio(sqlite_url, engine="reference") as later:
+        assert {version: later.get(meadow.id).seen(version, tick=20).moment for version in one_by_one} == one_by_one
+    assert meadow.replay().divergence is None

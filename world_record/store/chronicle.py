@@ -11,7 +11,7 @@ from world_record.geometry import Box, cell_of
 from world_record.patches import FEATURE
 from world_record.store.database import Database
 from world_record.store.digests import read_digest
-from world_record.store.projection import CELL_SIZES_M
+from world_record.store.projection import CELL_SIZES_M, IDS_AT_ONCE
 from world_record.store.tables import cells, entries, features, lineage
 from world_record.store.worlds import WorldRow
 
@@ -96,6 +96,20 @@ class Chronicle:
     def ever_of(self, kinds: Collection[str]) -> list[str]:
         return sorted(row["id"] for row in self._feature_rows(("id",), features.c.kind.in_(list(kinds))))
 
+    def ever_ordered(self, kinds: Collection[str], first: int) -> set[str]:
+        """The creatures that the versions from `first` on leave with an order."""
+        ordered = features.c.kind.in_(list(kinds)) & (features.c.since >= first) & features.c.body.contains('"order"')
+        return {row["id"] for row in self._feature_rows(("id",), ordered)}
+
+    def ever_as(self, ids: Collection[str]) -> list[Feature]:
+        """Every state of these features, in no order."""
+        rows = (row for some in _batches(ids) for row in self._feature_rows(("body",), features.c.id.in_(some)))
+        return [FEATURE.validate_json(row["body"]) for row in rows if row["body"]]
+
+    def versions_changing(self, ids: Collection[str], first: int) -> list[int]:
+        wanted = (features.c.id.in_(some) & (features.c.since >= first) for some in _batches(ids))
+        return sorted({row["since"] for some in wanted for row in self._feature_rows(("since",), some)})
+
     def versions_with_intents(self) -> list[int]:
         return sorted(row["since"] for row in self._feature_rows(("since",), features.c.type == "intent"))
 
@@ -114,3 +128,8 @@ class Chronicle:
     def _all(self, query: Select[Any]) -> Sequence[RowMapping]:
         with self._database.reading() as connection:
             return connection.execute(query).mappings().all()
+
+
+def _batches(ids: Collection[str]) -> Iterator[list[str]]:
+    listed = list(ids)
+    return (listed[start : start + IDS_AT_ONCE] for start in range(0, len(listed), IDS_AT_ONCE))

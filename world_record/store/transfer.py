@@ -57,7 +57,8 @@ def _rekeyed(rows: list[Row], keys: dict[int, int]) -> list[Row]:
 
 def _check_answers(writer: Connection, rows: list[Row]) -> None:
     wanted = {row["key"]: row["value"] for row in rows}
-    if dict(writer.execute(select(tables.answers).where(tables.answers.c.key.in_(wanted))).tuples().all()) != wanted:
+    held = writer.execute(select(tables.answers).where(tables.answers.c.key.in_(wanted)))
+    if {row.key: row.value for row in held} != wanted:
         raise ConflictError(
             "a world in this database has the same seed and planning model, and the model answered it differently, so "
             "the land would not come back as it was; restore the archive into another database"
@@ -65,7 +66,7 @@ def _check_answers(writer: Connection, rows: list[Row]) -> None:
 
 
 def _copy_worlds(reader: Connection, writer: Connection, name: str | None) -> tuple[dict[int, int], list[str]]:
-    worlds, keys, ids = tables.worlds, {}, dict[str, str]()
+    worlds, keys, ids = tables.worlds, dict[int, int](), dict[str, str]()
     for row in (row for rows in _batches(reader, worlds) for row in rows):
         is_taken = writer.scalar(select(worlds.c.key).where(worlds.c.id == row["id"]))
         ids[row["id"]] = secrets.token_hex(ID_BYTES) if is_taken else row["id"]

@@ -1,5 +1,6 @@
 """A world's past: its log, checkpoints, differences, blame, forks, merges and archive."""
 
+import dataclasses
 import os
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -147,10 +148,11 @@ class Remembering(Handle):
 
     def changes(self, since: Ref, *, wait_s: float = 0, bbox: Sequence[float | str] | None = None) -> ChangeFeed:
         """The tiles and objects to refresh. If there is no later version yet, it waits up to `wait_s` for one."""
-        box, version, ends_at = bbox and asking.any_box(bbox), self.version_of(since), time.monotonic() + wait_s
+        box = asking.any_box(bbox) if bbox else None
+        version, ends_at = self.version_of(since), time.monotonic() + wait_s
         while self.version == version and time.monotonic() < ends_at:
             time.sleep(POLL_S)
-        return differences.feed(self._at(version), box or None)
+        return differences.feed(self._at(version), box)
 
     def blame(self, subject: str | Point, *, radius: float = 2, version: Ref = None, limit: int = 50) -> Blame:
         """The commands that made an object, or a place, what it is. An object may be generated, or gone."""
@@ -213,7 +215,7 @@ class Remembering(Handle):
 
         worlds = [self._at_rest(self.id)]
         for fork in self.forks() if forks else ():
-            if fork.opened.parent in (each.world.id for each in worlds):
+            if any(each.world.id == fork.opened.parent for each in worlds):
                 worlds.append(self._at_rest(fork.id, fork.opened))
         written = 0
         for piece in packed(records_of(self._store, worlds)):
@@ -232,8 +234,9 @@ class Remembering(Handle):
         """With all its ticks stored."""
         with self._services.lives.standing_still(world_id, checkpoint=True):
             row = self._store.world(world_id)
-        parentage = {"parent": as_listed.parent, "forked_at": as_listed.forked_at} if as_listed else {}
-        return WorldAt(self._services, WorldRow(**vars(row) | parentage))
+        if as_listed:
+            row = dataclasses.replace(row, parent=as_listed.parent, forked_at=as_listed.forked_at)
+        return WorldAt(self._services, row)
 
     def _pair(self, before: Ref, after: Ref, other: "Handle | str | None") -> tuple[WorldAt, WorldAt]:
         later = self._at(after, other)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import Literal
 
 from assistant.replies import report
-from world_record.edits import Intend
 from world_record.features import Change, Feature, Intent, Stroke, WorldObject
 from world_record.geometry import Box
+from world_record.plan_edits import Intend
 from world_record.reach import bounds, hull, tiles_changed
 from worldwright.history.fields import ATTRIBUTE, alike, fields_of, same_features
 from worldwright.history.shapes import ChangeFeed, Diff, Difference, FieldChange

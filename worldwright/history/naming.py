@@ -1,5 +1,6 @@
 """Finds what an engineer means by an id, a name, a kind or a point, also when it is long gone."""
 
+import math
 import re
 from collections.abc import Iterable
 
@@ -91,7 +92,8 @@ def _generated(world: WorldAt, names: Iterable[str], kinds: Iterable[str]) -> li
             near = [*land.landmarks(Box.around(centre, LANDMARKS_M)), *land.objects(Box.around(centre, INHABITANTS_M))]
             fitting = {item.id: item for item in near if folded(item.name or "") in names or item.kind in kinds}
             if fitting:
-                return sorted(fitting.values(), key=lambda item: abs(complex(*item.at) - complex(*centre)))
+                nearest_first = sorted(fitting, key=lambda each: math.dist(fitting[each].at, centre))
+                return [fitting[each] for each in nearest_first]
     return []
 
 

@@ -43,7 +43,7 @@ def diff_picture(before: WorldAt, after: WorldAt, view: View, *, side_by_side: b
     changes = seen_changes(before, after)
     frame = _framing(after, changes, view)
     old, new = _map(before.presence, frame), _map(after.presence, frame)
-    counts = Counter(map(sort_of, changes))
+    counts = Counter[str](map(sort_of, changes))
     legend = [(color, f"{counts[sort]:,} {sort}") for sort, color in _CHANGE_COLORS.items()]
     titles = [f"{side.world.name}, version {side.version}" for side in (before, after)]
     if side_by_side:

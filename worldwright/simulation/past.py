@@ -1,13 +1,17 @@
 """Any moment of a world, from the checkpoint before it and the inputs since."""
 
 from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import TYPE_CHECKING
 
 from world_record.errors import ConflictError
 from world_record.geometry import Cell
+from world_record.store.chronicle import Chronicle
 from world_record.store.store import Store
 from world_record.store.timeline import Run
 from world_record.store.worlds import WorldRow
+from worldwright.simulation.backlog import joined, versions_that_matter
 from worldwright.simulation.habitat import Habitat
 from worldwright.simulation.journal import Inputs
 from worldwright.simulation.moment import Moment
@@ -19,6 +23,7 @@ if TYPE_CHECKING:
     from worldwright.streaming.lands import Lands
 
 ENTRIES_AT_ONCE = 500
+FEW_ENTRIES = 4
 
 
 class Past:
@@ -33,6 +38,8 @@ class Past:
         moment = Moment.decoded(checkpoint.body) if checkpoint else Moment()
         simulation = Simulation(moment, self._habitat(moment.version), rules)
         self.replay(simulation, tick, exactly=exactly)
+        if simulation.now and version > simulation.moment.version:
+            simulation.resume(self._skimmed(simulation.moment, version), self._habitat(version))
         self.catch_up(simulation, version)
         return simulation
 
@@ -71,25 +78,50 @@ class Past:
         later = self._habitat(version)
         if moment.tick == 0:
             return moment._replace(version=version), later
-        residents = moment.residents
-        reshaped: set[Cell] = set()
-        entered: set[Cell] = set()
-        for first in range(moment.version + 1, version + 1, ENTRIES_AT_ONCE):
-            for entry in self._store.history(self._world, first, min(first + ENTRIES_AT_ONCE - 1, version)):
-                then = later if entry.version == version else self._habitat(entry.version)
-                revision = Revision.of_entry(entry, then.features, then.land)
-                residents = revised(residents, revision)
-                reshaped |= revision.reshaped
-                entered |= revision.entered
+        if version - moment.version > FEW_ENTRIES:
+            return self._skimmed(moment, version), later
+        residents, revisions = moment.residents, list(self._revisions(moment.version + 1, version, later))
+        for revision in revisions:
+            residents = revised(residents, revision)
+        reshaped, entered = _stirred(revisions)
         later.take_over(habitat, reshaped | entered)
-        waiting = {"reshaped": moment.reshaped | reshaped, "entered": moment.entered | entered}
+        waiting = {"reshaped": joined(moment.reshaped, reshaped), "entered": joined(moment.entered, entered)}
         return Moment(moment.tick, version, residents, moment.worked, **waiting), later
+
+    def _skimmed(self, moment: Moment, version: int) -> Moment:
+        """The same moment, from only the entries that bear on creatures. The others wait until a tick needs them."""
+        first, residents = moment.version + 1, moment.residents
+        for each in versions_that_matter(Chronicle(self._store.database, self._world, version), first, residents):
+            for revision in self._revisions(each, each, self._habitat(each)):
+                residents = revised(residents, revision)
+        stirred = cache(lambda: _stirred(self._revisions(first, version, self._habitat(version), with_land=False)))
+        reshaped = joined(moment.reshaped, set(), lambda: stirred()[0])
+        entered = joined(moment.entered, set(), lambda: stirred()[1])
+        return Moment(moment.tick, version, residents, moment.worked, reshaped, entered)
+
+    def _revisions(self, first: int, last: int, latest: Habitat, *, with_land: bool = True) -> Iterator[Revision]:
+        """A revision's tiles do not depend on its land, which is dear to make for each."""
+        for start in range(first, last + 1, ENTRIES_AT_ONCE):
+            for entry in self._store.history(self._world, start, min(start + ENTRIES_AT_ONCE - 1, last)):
+                features = self._store.features(self._world, entry.version)
+                land = self._maker.land(features) if with_land and entry.version < last else latest.land
+                yield Revision.of_entry(entry, features, land)
 
     def _habitat(self, version: int) -> Habitat:
         features = self._store.features(self._world, version)
         return Habitat(
             self._maker.land(features), features, lambda: self._store.designer_position(self._world, version)
         )
+
+
+def _stirred(revisions: Iterable[Revision]) -> tuple[set[Cell], set[Cell]]:
+    """The tiles that they reshaped, and those that they put a creature in."""
+    reshaped: set[Cell] = set()
+    entered: set[Cell] = set()
+    for revision in revisions:
+        reshaped |= revision.reshaped
+        entered |= revision.entered
+    return reshaped, entered
 
 
 def _rules_of(run: Run, exactly: bool) -> Rules:

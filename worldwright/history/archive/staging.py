@@ -71,7 +71,10 @@ class Staging:
                 vetting.vet_shelved(record, world.recipe.digest)
                 del row["world"]
         self._rows[_TABLES[record.record]].append(row)
-        self._weight += 1 / ROWS_AT_ONCE + len(row.get("body") or row.get("inputs") or b"") / BYTES_AT_ONCE
+        self._weight += (
+            1 / ROWS_AT_ONCE
+            + sum(len(value) for value in row.values() if isinstance(value, bytes | str)) / BYTES_AT_ONCE
+        )
         return self._flush() if self._weight >= 1 or len(self._patches) >= ROWS_AT_ONCE else None
 
     def finish(self) -> None:
