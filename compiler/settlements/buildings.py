@@ -17,6 +17,7 @@ from world_record.features import WorldObject
 CHURCH_FROM_M, TAVERN_FROM_M = 40, 30
 """The radius from which a settlement has one."""
 FIELD_SHARE, LARGEST_FIELD_M, LARGEST_GARDEN_M = 0.24, 26, 13
+TOWN_SPIRE_M = 24.0
 GRAZED_SHARE = 0.3
 CENTRAL_PLOTS = 240
 """How many of the plots nearest to the square are tried for the church and the tavern."""
@@ -36,7 +37,8 @@ def civic_members(site: Site, room: Room, front: Frontage) -> Iterator[WorldObje
         if site.radius_m >= from_m:
             plots = facing(central, KINDS[kind].width, KINDS[kind].length, 2.0)
             for index in room.take(plots, gap_m=2.5, most=1):
-                yield site.placed(kind, kind, plots.centres[index], name, heading=plots.headings[index], **_style(site))
+                traits = _style(site) | ({"height": TOWN_SPIRE_M} if site.is_town and kind == "church" else {})
+                yield site.placed(kind, kind, plots.centres[index], name, heading=plots.headings[index], **traits)
     stalls = facing(rows_of(front, front.on_square), 3.0, 2.0, 1.1)
     count = (2 if site.is_town else 0) + (2 if site.trade == "market" else 0)
     for number, index in enumerate(room.take(stalls, gap_m=1.2, most=count)):

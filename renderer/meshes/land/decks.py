@@ -105,12 +105,13 @@ def _masonry(
                 for corner in bar(0, width_m, -0.35 - 1.9 * (1 - math.sqrt(1 - outward**2)), -0.02)
             ]
         )
-    b.loft(rings, lit(color, 1 - 0.05 * (leg.number % 2)))
+    b.loft(rings, lit(color, 1 - 0.05 * (leg.number % 2)), ends="both" if leg.is_open else "none")
     b.polygon(
         [leg.point(share, side * width_m / 2) for share, side in ((0, -1), (0, 1), (1, 1), (1, -1))],
         lit(color, 0.94 + 0.04 * (leg.number % 2)),
     )
     if is_pier := int(arches[0] + 1e-9) != int(arches[1] + 1e-9) or leg.number == 0:
+        leg = leg._replace(is_open=True)
         leg.sweep(b, bar(0, width_m + 0.7, min(bed_m - 1 - leg.start[2], -1), -0.05), lit(color, 0.86))
     for side in (-1, 1) if has_parapets else ():
         thick_m, top_m = (0.62, RAIL_M + 0.1) if is_pier else (0.36, 0.8)

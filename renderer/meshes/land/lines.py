@@ -34,6 +34,8 @@ class Leg(NamedTuple):
     asides: tuple[Vector, Vector]
     """At each end, the step to the right that keeps a strip 2 m wide round a bend."""
     is_last: bool
+    is_open: bool
+    """Whether an end of it may show. Between others it needs no end faces, which would flicker along the joints."""
 
     def point(self, share: float, right_m: float = 0, up_m: float = 0) -> Vector:
         (x0, y0, z0), (x1, y1, z1), ((dx0, dy0, _), (dx1, dy1, _)) = self.start, self.end, self.asides
@@ -49,7 +51,8 @@ class Leg(NamedTuple):
         self, b: Builder, section: Sequence[tuple[float, float]], color: Color, shares: tuple[float, float] = (0, 1)
     ) -> None:
         """Draws a convex section of (right, up) points along it."""
-        b.loft([[self.point(share, *corner) for corner in section] for share in shares], color)
+        ends = "both" if self.is_open or shares != (0, 1) else "none"
+        b.loft([[self.point(share, *corner) for corner in section] for share in shares], color, ends=ends)
 
 
 def bar(middle_m: float, width_m: float, low_m: float, high_m: float) -> list[tuple[float, float]]:
@@ -69,7 +72,7 @@ def legs_of(line: Floats, chosen: Sequence[int]) -> Iterator[Leg]:
     asides = np.pad((before + after) / np.maximum(1 + (before * after).sum(axis=1), 0.5)[:, None], ((0, 0), (0, 1)))
     for index in chosen:
         start, end, first, second = map(tuple, (*line[index : index + 2].tolist(), *asides[index : index + 2].tolist()))
-        yield Leg(index, start, end, (first, second), index == len(steps) - 1)
+        yield Leg(index, start, end, (first, second), index == len(steps) - 1, index in (0, len(steps) - 1))
 
 
 def material_of(item: WorldObject) -> str:
@@ -127,14 +130,16 @@ def _legs_on_the_ground(patch: Patch, item: WorldObject, longest_m: float) -> It
     middles = shapely.linestrings(np.stack([places[mine], places[mine + 1]], axis=1))
     opening = shapely.union_all([gap for gap in gaps if shapely.intersects(gap, middles).any()])
     for leg, middle, is_cut in zip(
-        legs_of(line, mine.tolist()), middles, shapely.intersects(opening, middles), strict=True
+        legs_of(line, mine.tolist()), middles, shapely.dwithin(opening, middles, 0.3), strict=True
     ):
         if not is_cut:
             yield leg
             continue
         for piece in (piece for piece in shapely.get_parts(middle.difference(opening)) if piece.length > 0.2):
             first, last = (middle.project(shapely.Point(piece.coords[end]), normalized=True) for end in (0, -1))
-            yield leg._replace(start=leg.point(first), end=leg.point(last), is_last=last < 1 or leg.is_last)
+            yield leg._replace(
+                start=leg.point(first), end=leg.point(last), is_last=last < 1 or leg.is_last, is_open=True
+            )
 
 
 def _wall(b: Builder, leg: Leg, width_m: float, height_m: float, color: Color, has_battlements: bool) -> None:
@@ -174,4 +179,4 @@ def _fence(b: Builder, leg: Leg, height_m: float, color: Color, is_metal: bool) 
 def _hedge(b: Builder, leg: Leg, width_m: float, height_m: float, color: Color) -> None:
     half_m, top_m = max(width_m / 2, 0.4), height_m * (1 - 0.05 * (leg.number % 2))
     flank = [(0.85 * half_m, -0.4), (1.1 * half_m, 0.65 * top_m), (0.6 * half_m, top_m)]
-    leg.sweep(b, [*flank, *((-right_m, up_m) for right_m, up_m in flank[::-1])], color)
+    leg._replace(is_open=True).sweep(b, [*flank, *((-right_m, up_m) for right_m, up_m in flank[::-1])], color)

@@ -8,7 +8,7 @@ from compiler.blobs import Blob
 from compiler.surface import Cover
 from planner.climate import BIOME_CODES, BIOMES
 from planner.noise import Floats, noise, ramp
-from renderer.meshes.land.patch import Patch
+from renderer.meshes.land.patch import COARSEST_PLANNED, Patch
 from renderer.palette import color_of, rgb, table
 from world_record.catalogue import KINDS, Biome
 from world_record.features import WorldObject
@@ -25,8 +25,9 @@ GROUND = table(*(SOILS[biome] for biome in BIOMES))
 CANOPY = table(*(CANOPIES.get(biome, "#558c44") for biome in BIOMES))
 CLIFF, SANDSTONE, EARTH, YARD, SAND, BED = table("#96959a", "#c79c6a", "#8f6c48", "#b3ac74", "#dccc98", "#8aa892")
 PARCHED, STUBBLE = np.array([42, 12, 6]), table("#c2bd68")[0]
+OCHRE, LICHEN = np.array([30, 10, -22]), table("#94a672")[0]
 LUSHNESS = np.array([{"snow": 0, "desert": 0.15, "beach": 0.15, "rock": 0.3}.get(biome, 1) for biome in BIOMES])
-BARE_FROM = np.array([{"snow": 0.9, "rock": 0.42, "tundra": 0.6}.get(biome, 0.85) for biome in BIOMES])
+BARE_FROM = np.array([{"snow": 0.9, "rock": 0.5, "tundra": 0.6}.get(biome, 0.85) for biome in BIOMES])
 DEPTHS_M = (0, 0.8, 2.5, 8, 30)
 WATERS = np.array(
     [(126, 208, 204, 140), (84, 184, 200, 200), (62, 156, 196, 235), (48, 128, 184, 255), (38, 102, 164, 255)]
@@ -42,7 +43,11 @@ def ground_colors(patch: Patch) -> Floats:
     dryness = (0.7 * (0.53 - ground.moisture) + 0.6 * noise(GRAIN_SEED, xs, ys, 90, 2)) * LUSHNESS[ground.biome]
     colors += np.clip(dryness, -0.4, 0.4)[:, None] * PARCHED
     _mix(colors, CANOPY[ground.biome], ground.tree_cover * (0.35, 0.5, 0.65, 0.8, 0.9, 0.9)[patch.level])
-    if patch.level > 3:
+    stony = np.flatnonzero(ground.biome == BIOME_CODES["rock"])
+    colors[stony] += (LICHEN - colors[stony]) * ramp(noise(GRAIN_SEED, xs[stony], ys[stony], 170, 2), -0.1, 0.3)[
+        :, None
+    ]
+    if patch.level > COARSEST_PLANNED:
         _mix(colors, STUBBLE, 0.7 * (ground.cover == Cover.CROP))
     for area in filter(_is_painted, patch.scene.outline):
         inside = Blob.of(area).near(ground.points)
@@ -67,9 +72,11 @@ def crags(patch: Patch) -> Floats:
         * (1 + np.where(ground.biome == BIOME_CODES["snow"], 1, 0.4) * drift)
         * (1 - 0.06 * patch.level)
     )
+    from_slope *= 1 + ndimage.maximum_filter(patch.grid(ground.cover == Cover.FLOOR), 7 if patch.is_near else 1).ravel()
     is_soft = (ground.shore_m < 2) | (ground.cover != Cover.NATURAL)
     rock = np.column_stack([np.where(is_sandy[:, None], SANDSTONE, CLIFF), np.where(is_soft, np.inf, from_slope)])
     rock[ground.cover == Cover.EARTH] = *EARTH, -1
+    rock[:, :3] += noise(GRAIN_SEED + 1, ground.points.xs, ground.points.ys, 260, 2)[:, None] * OCHRE
     rock[:, :3] *= strata[:, None]
     return patch.grid(rock)
 

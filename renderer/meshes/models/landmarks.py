@@ -27,7 +27,12 @@ STAINED = palette("#4a68b0", "#7a4f9c", "#3f86a0")
 def church(b: Builder, d: Design) -> None:
     wall, roof = d.walls(lit(PALE_STONE, d.pick((0.92, 1), "wall"))), roof_for(d, d.usual)
     side = min(0.42 * d.width, 0.3 * d.length)
-    width, nave, ridge, belfry = d.width - 1, d.length - side + 0.6, 0.54 * d.height, 0.6 * d.height
+    width, nave, ridge, belfry = (
+        d.width - 1,
+        d.length - side + 0.6,
+        min(0.54 * d.height, 1.15 * d.width),
+        0.6 * d.height,
+    )
     eaves, glass = max(ridge - 0.45 * width, 0.55 * ridge), d.pick(STAINED, "glass")
     with b.at((0, (nave - d.length) / 2, 0)):
         j.plinth(b, width, nave, d.footing)
