@@ -58,9 +58,10 @@ def history(
 
 
 @router.get(f"{WORLD}/forks")
-def list_forks(world: TheWorld) -> Items[WorldSummary]:
+def list_forks(studio: TheStudio, world: TheWorld) -> Items[WorldSummary]:
     """Its forks and theirs, oldest first."""
-    return Items(items=[WorldSummary.of(fork.opened) for fork in world.forks()])
+    held = studio.roles()
+    return Items(items=[WorldSummary.of(fork.opened, held) for fork in world.forks()])
 
 
 @router.get(f"{WORLD}/checkpoints")
@@ -246,7 +247,7 @@ def archive(world: TheWorld, forks: bool = False) -> Response:
 )
 def restore_archive(studio: TheStudio, file: Uploaded, name: str | None = None) -> WorldSummary:
     """Makes a world of an archive. One that is damaged or from a newer release leaves nothing behind."""
-    return WorldSummary.of(studio.restore(file, name=name).opened)
+    return WorldSummary.of(studio.restore(file, name=name).opened, studio.roles())
 
 
 def _pieces(file: IO[bytes]) -> Iterator[bytes]:

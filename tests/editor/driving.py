@@ -6,7 +6,7 @@ from urllib.parse import urlencode, urlsplit
 
 from playwright.sync_api import expect
 
-PATIENCE_MS = 120_000
+PATIENCE_MS = int(os.environ.get("PW_PATIENCE", 120_000))
 FLAGS = [
     "--disable-quic",
     "--no-first-run",

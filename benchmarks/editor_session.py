@@ -1,0 +1,61 @@
+"""A server and a page of the editor in Chromium, for the editor's benchmark and pictures."""
+
+import argparse
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from playwright.sync_api import expect, sync_playwright
+
+import api.routes.page
+from tests.editor.driving import PATIENCE_MS, Editor, launch
+from tests.serving import RunningServer
+from worldwright import Studio, World
+
+SEED = 3
+VIEWS = {
+    "village": "565,-750,20,26,130",
+}
+"""Cameras in the world of that seed: x, y, heading, pitch and distance."""
+
+
+@dataclass
+class Session:
+    studio: Studio
+    editor: Any
+
+    def create(self, name: str, **options: Any) -> World:
+        return self.studio.create(name, **options)
+
+    def show(self, world: World, camera: str) -> dict[str, Any]:
+        """Opens the view, and returns its statistics once the picture is final."""
+        self.editor.go(world=world.id, camera=camera)
+        self.editor.settle()
+        return self.stats()
+
+    def stats(self) -> dict[str, Any]:
+        return dict(self.editor.page.evaluate("worldwright.scene.stats()"))
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--size", default="1280x720", help="Of the page, in pixels.")
+    parser.add_argument("--bundle", type=Path, help="A build of editor/ other than the installed one.")
+
+
+@contextmanager
+def editor_on(options: argparse.Namespace) -> Iterator[Session]:
+    expect.set_options(timeout=PATIENCE_MS)
+    if options.bundle:
+        api.routes.page.BUNDLE = options.bundle
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Studio(Path(folder) / "worlds.db") as studio,
+        RunningServer(studio) as server,
+        sync_playwright() as playwright,
+        launch(playwright) as browser,
+        Editor(browser, server.url, tuple(map(int, options.size.split("x")))) as editor,
+    ):
+        yield Session(studio, editor)
