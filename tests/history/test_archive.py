@@ -160,4 +160,4 @@ def test_a_kind_of_another_shape_is_not_overwritten(lived_in, elsewhere):
 
 
 def test_every_column_of_the_log_is_archived():
-    assert records.Entry.model_fields.keys() - {"record"} == set(entries.c.keys()) - {"world"}
+    assert records.Entry.model_fields.keys() - {"record"} == set(entries.c.keys()) - {"world", "stood_at"}

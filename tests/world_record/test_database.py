@@ -2,6 +2,7 @@ import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from importlib import import_module
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -10,13 +11,14 @@ from alembic.runtime.migration import MigrationContext
 from sqlalchemy import event, text
 
 from world_record.errors import StorageError
+from world_record.features import Change
+from world_record.store.log import Cause, Step
 from world_record.store.store import Store
 from world_record.store.tables import metadata
 
 
 def test_the_revisions_build_the_schema_that_the_code_expects(store):
-    for module in ("worldwright.studio", "world_record.store.height_grids"):  # those that define more tables
-        import_module(module)
+    import_module("worldwright.access.tables")
     with store.database.reading() as connection:
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
 
@@ -63,7 +65,16 @@ def scatter(world, count):
     world.edit(*({"op": "create", "kind": "rock", "at": at} for at in places))
 
 
-def test_a_tile_an_edit_and_an_undo_cost_the_same_after_many_edits_elsewhere(sketch):
+def wear(world, thing, count):
+    """To and fro over a tile's edge, in one commit."""
+    state = world.at().get(thing)
+    states = [state.model_copy(update={"at": (20 + n % 2 * 200, n % 7)}) for n in range(count)]
+    steps = [Step("edit", Cause(text="move"), [Change(*pair)]) for pair in pairwise([state, *states, state])]
+    world.store.commit(world.row, steps, {})
+
+
+@pytest.mark.parametrize("past", ["elsewhere", "of one object"])
+def test_a_tile_an_edit_and_an_undo_cost_the_same_after_many_edits(sketch, past):
     instructions = [0]
 
     def count():
@@ -72,19 +83,24 @@ def test_a_tile_an_edit_and_an_undo_cost_the_same_after_many_edits_elsewhere(ske
     event.listen(sketch.store.database.engine, "checkout", lambda raw, *_: raw.set_progress_handler(count, 1))
     tower = sketch.create(name="Old Watch")
 
-    def cost():
-        fork, start = sketch.fork(), instructions[0]
-        assert fork.near((0, 0)) == fork.near((0, 0), version=1) == [tower]
-        assert len(fork.at().objects(named=True) + fork.at().objects(kinds=["tower"]) + fork.at().objects(limit=1)) == 3
-        assert fork.at().intents() == fork.at().children(tower) == []
-        fork.update(tower, at=(1, 1))
-        fork.revert("undo")
+    def cost(edits):
+        scatter(sketch, edits) if past == "elsewhere" else wear(sketch, tower, edits)
+        start = instructions[0]
+        for world in (sketch.fork(), sketch):
+            now = world.at()
+            assert world.near((0, 0)) == [tower]
+            assert len(now.objects(named=True) + now.objects(kinds=["tower"]) + now.objects(limit=1)) == 3
+            assert now.intents() == now.children(tower) == []
+            assert world.at(1).get(tower).name == "Old Watch"
+            assert world.store.designer_position(world.row, world.row.version) is None
+            assert len(world.store.history(world.row, 1, 2)) == 2
+            now.load([tower])
+            world.update(tower, at=(1, 1))
+            world.revert("undo")
         return instructions[0] - start
 
-    scatter(sketch, 10)
-    few = cost()
-    scatter(sketch, 2000)
-    assert cost() < 1.2 * few
+    few = cost(10)
+    assert cost(300) < 1.2 * few
 
 
 def test_the_record_grows_by_under_a_kilobyte_an_edit(sketch):

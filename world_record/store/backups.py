@@ -12,11 +12,11 @@ from sqlalchemy import JSON, Boolean, Connection, MetaData, Table, Text, cast, c
 from world_record.errors import ConflictError, InputError, StorageError
 from world_record.store.database import Database
 from world_record.store.log import now_ms
-from world_record.store.tables import attendance, kinds, worlds
+from world_record.store.tables import attendance, export_parts, exports, kinds, worlds
 from world_record.store.tenure import Tenure
 
 ROWS_AT_ONCE = 500
-_LEFT_OUT_TABLES = ("alembic_version", attendance.name)
+_LEFT_OUT_TABLES = ("alembic_version", attendance.name, exports.name, export_parts.name)
 _LEFT_OUT_COLUMNS = {worlds.name: set(Tenure._fields), kinds.name: {"key"}}
 
 Progress = Callable[[int, int], None]

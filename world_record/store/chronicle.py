@@ -4,15 +4,17 @@ from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, RowMapping, Select, Text, cast, select
+from sqlalchemy import ColumnElement, RowMapping, Select, Text, cast, select, union
 
 from world_record.features import Feature
-from world_record.geometry import Box, cell_of
+from world_record.geometry import Box
 from world_record.patches import FEATURE
 from world_record.store.database import Database
 from world_record.store.digests import read_digest
-from world_record.store.projection import CELL_SIZES_M, IDS_AT_ONCE
-from world_record.store.tables import cells, entries, features, lineage
+from world_record.store.lineage import up_to
+from world_record.store.projecting import squares_of
+from world_record.store.projection import CELL_SIZES_M, IDS_AT_ONCE, squares_under, stays_in
+from world_record.store.tables import entries, features, lineage
 from world_record.store.worlds import WorldRow
 
 ROWS_AT_ONCE = 200
@@ -24,9 +26,9 @@ class Chronicle:
     def __init__(self, database: Database, world: WorldRow, version: int | None = None) -> None:
         self.version = world.checked(version)
         self._database, self._key = database, world.key
-        mine = lineage.c.world == world.key
-        self._entries = mine, entries.c.world == lineage.c.source, entries.c.version <= lineage.c.last
-        self._features = mine, features.c.since <= lineage.c.last, features.c.since <= self.version
+        mine, last = lineage.c.world == world.key, up_to(self.version)
+        self._entries = mine, entries.c.world == lineage.c.source
+        self._features = mine, features.c.world == lineage.c.source, features.c.since <= last
 
     def digest(self, version: int) -> str:
         with self._database.reading() as connection:
@@ -45,7 +47,7 @@ class Chronicle:
         """Entries as they are stored, oldest first: whole, or only some columns."""
         query = select(*entries.c[columns]) if columns else select(entries)
         for start in range(first, self.version + 1, ROWS_AT_ONCE):
-            within = entries.c.version.between(start, min(start + ROWS_AT_ONCE - 1, self.version))
+            within = entries.c.version.between(start, up_to(min(start + ROWS_AT_ONCE - 1, self.version)))
             yield from self._all(query.where(*self._entries, within).order_by(entries.c.version))
 
     def changed_ids(self, first: int) -> list[str]:
@@ -54,7 +56,7 @@ class Chronicle:
 
     def versions_by(self, author: str, first: int, last: int, *, newest: bool, limit: int) -> list[int]:
         query = select(entries.c.version).where(*self._entries, entries.c.author == author)
-        query = query.where(entries.c.version.between(min(first, self.version + 1), min(last, self.version)))
+        query = query.where(entries.c.version.between(min(first, self.version + 1), up_to(min(last, self.version))))
         order = entries.c.version.desc() if newest else entries.c.version
         return [row["version"] for row in self._all(query.order_by(order).limit(limit))]
 
@@ -64,7 +66,7 @@ class Chronicle:
         marked = context["merged"].as_string().is_not(None) | context["reverted"].as_string().is_not(None)
         takes_back = entries.c.reverts.is_not(None) | cast(entries.c.edits, Text).contains('"op":"revert"')
         query = select(*entries.c["version", "reverts", "context", "edits"]).order_by(entries.c.version.desc())
-        within = entries.c.version.between(first, self.version)
+        within = entries.c.version.between(first, up_to(self.version))
         taken_back: set[int | None] = set()
         merges = []
         for row in self._all(query.where(*self._entries, within, marked | takes_back)):
@@ -82,12 +84,11 @@ class Chronicle:
 
     def ever_near(self, box: Box) -> Iterator[Feature]:
         """Every state of every feature that has reached the tiles of a small box."""
-        for level, size_m in enumerate(CELL_SIZES_M):
-            (west, south), (east, north) = cell_of(box[:2], size_m), cell_of(box[2:], size_m)
-            query = select(features.c.body).where(*self._features, features.c.key == cells.c.feature)
-            query = query.where(cells.c.world == lineage.c.source, cells.c.level == level)
-            rows = self._all(query.where(cells.c.x.in_(range(west, east + 1)), cells.c.y.between(south, north)))
-            yield from map(FEATURE.validate_json, {row["body"] for row in rows})
+        stays = union(*map(stays_in, range(len(CELL_SIZES_M))))
+        with self._database.reading() as connection:
+            ids = connection.scalars(stays, {"reader": self._key, "version": self.version, **squares_under(box)}).all()
+        squares = {(level, cell) for level, size_m in enumerate(CELL_SIZES_M) for cell in box.cells(size_m)}
+        return (state for state in self.ever_as(ids) if not squares.isdisjoint(squares_of(state)))
 
     def ever_named(self) -> list[tuple[str, str]]:
         """The id and the name of all that has ever had a name."""
@@ -96,9 +97,9 @@ class Chronicle:
     def ever_of(self, kinds: Collection[str]) -> list[str]:
         return sorted(row["id"] for row in self._feature_rows(("id",), features.c.kind.in_(list(kinds))))
 
-    def ever_ordered(self, kinds: Collection[str], first: int) -> set[str]:
+    def ever_ordered(self, first: int) -> set[str]:
         """The creatures that the versions from `first` on leave with an order."""
-        ordered = features.c.kind.in_(list(kinds)) & (features.c.since >= first) & features.c.body.contains('"order"')
+        ordered = features.c.order_action.is_not(None) & (features.c.since >= first)
         return {row["id"] for row in self._feature_rows(("id",), ordered)}
 
     def ever_as(self, ids: Collection[str]) -> list[Feature]:
@@ -116,14 +117,14 @@ class Chronicle:
     def projected(self) -> Iterator[tuple[int, str, str | None]]:
         """The version, the id and the body of every row of the projection, in no order."""
         query = select(*features.c["key", "since", "id", "body"]).order_by(features.c.key).limit(10 * ROWS_AT_ONCE)
-        query, after = query.where(*self._features, features.c.world == lineage.c.source), 0
+        query, after = query.where(*self._features), 0
         while rows := self._all(query.where(features.c.key > after)):
             yield from ((row["since"], row["id"], row["body"]) for row in rows)
             after = rows[-1]["key"]
 
     def _feature_rows(self, columns: tuple[str, ...], wanted: ColumnElement[bool]) -> Sequence[RowMapping]:
         query = select(*features.c[columns]).distinct()
-        return self._all(query.where(*self._features, features.c.world == lineage.c.source, wanted))
+        return self._all(query.where(*self._features, wanted))
 
     def _all(self, query: Select[Any]) -> Sequence[RowMapping]:
         with self._database.reading() as connection:

@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import Connection, bindparam, select
 
 from world_record.recipe import Recipe
+from world_record.store.lineage import IN_LINEAGE, READER
 from world_record.store.tables import entries, lineage, worlds
 
 SEALED = (
@@ -17,7 +18,13 @@ SEALED = (
 
 canonical_json = json.JSONEncoder(separators=(",", ":"), sort_keys=True).encode
 
-_RECIPE = select(worlds.c.recipe).where(worlds.c.key == bindparam("reader"))
+_RECIPE = select(worlds.c.recipe).where(worlds.c.key == READER)
+_DIGEST = select(entries.c.digest).where(
+    IN_LINEAGE,
+    entries.c.world == lineage.c.source,
+    entries.c.version <= lineage.c.last,
+    entries.c.version == bindparam("version"),
+)
 
 
 def entry_digest(previous: str, row: Mapping[str, Any]) -> str:
@@ -29,10 +36,4 @@ def read_digest(connection: Connection, world_key: int, version: int) -> str:
     """Version 0 has the digest of the recipe."""
     if version == 0:
         return Recipe.model_validate(connection.scalar(_RECIPE, {"reader": world_key})).digest
-    query = select(entries.c.digest).where(
-        lineage.c.world == world_key,
-        entries.c.world == lineage.c.source,
-        entries.c.version <= lineage.c.last,
-        entries.c.version == version,
-    )
-    return str(connection.scalar(query))
+    return str(connection.scalar(_DIGEST, {"reader": world_key, "version": version}))

@@ -5,17 +5,13 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Column, Connection, Table, Text
+from sqlalchemy import Connection
 
 from world_record.errors import InputError, StorageError
 from world_record.height_grid import block_key, block_slices, grid_id, grid_size, pack_block, unpack_block
 from world_record.store.database import Database
 from world_record.store.shelf import Shelf
-from world_record.store.tables import metadata
-
-height_blocks = Table(
-    "height_blocks", metadata, Column("key", Text, primary_key=True), Column("value", Text, nullable=False)
-)
+from world_record.store.tables import height_blocks
 
 
 class HeightGrids(Shelf):

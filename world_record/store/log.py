@@ -1,16 +1,18 @@
 """The append-only log, and the undo and redo stacks that run through it."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, Field
-from sqlalchemy import Connection, bindparam, func, select
+from sqlalchemy import ColumnElement, Connection, Select, bindparam, func, select
 
 from world_record.features import Change
 from world_record.geometry import Point
 from world_record.patches import Patch
 from world_record.store.digests import entry_digest, read_digest
 from world_record.store.hands import Hand
+from world_record.store.lineage import IN_LINEAGE, up_to
 from world_record.store.tables import entries, lineage
 
 Action = Literal["edit", "undo", "redo"]
@@ -73,28 +75,27 @@ def stacks_after(action: Action, version: int, under_reverted: Stacks) -> Stacks
             return Stacks(version, under_reverted.next_redo)
 
 
+_own = entries.alias("own")
+
+
+def _last_version(wanted: ColumnElement[bool]) -> Select[Any]:
+    of_ancestor = _own.c.world == lineage.c.source, _own.c.version <= up_to(bindparam("last"))
+    last = select(_own.c.version).where(wanted, *of_ancestor).order_by(_own.c.version.desc()).limit(1)
+    return select(func.max(last.scalar_subquery())).where(IN_LINEAGE)
+
+
 _OWN_AND_INHERITED = (
-    lineage.c.world == bindparam("reader"),
+    IN_LINEAGE,
     entries.c.world == lineage.c.source,
-    entries.c.version <= lineage.c.last,
-    entries.c.version.between(bindparam("first"), bindparam("last")),
+    entries.c.version.between(bindparam("first"), up_to(bindparam("last"))),
 )
 _ENTRIES = select(entries).where(*_OWN_AND_INHERITED).order_by(entries.c.version)
 _HAND = select(*entries.c[Hand._fields]).where(*_OWN_AND_INHERITED)
-_own = entries.alias("own")
-_LAST_OF_HAND = (
-    select(_own.c.version)
-    .where(_own.c.hand == bindparam("hand"), _own.c.world == lineage.c.source)
-    .where(_own.c.version <= lineage.c.last, _own.c.version <= bindparam("last"))
-    .order_by(_own.c.version.desc())
-    .limit(1)
-    .scalar_subquery()
-)
-_LAST_IN_LINEAGE = select(func.max(_LAST_OF_HAND)).where(lineage.c.world == bindparam("reader"))
 _STACKS = select(entries.c.next_undo, entries.c.next_redo).where(*_OWN_AND_INHERITED)
 _TICK = select(entries.c.tick).where(*_OWN_AND_INHERITED)
-_CONTEXTS = select(entries.c.context).where(*_OWN_AND_INHERITED).order_by(entries.c.version.desc())
-_LAST_PLACED = _CONTEXTS.where(entries.c.context["position"].as_string().is_not(None)).limit(1)
+_POSITION = select(entries.c.stood_at).where(*_OWN_AND_INHERITED)
+_LAST_OF_HAND = _last_version(_own.c.hand == bindparam("hand"))
+_LAST_PLACED = _last_version(_own.c.stood_at.is_not(None))
 
 
 def read_entries(connection: Connection, world_key: int, first: int, last: int) -> list[Entry]:
@@ -103,7 +104,7 @@ def read_entries(connection: Connection, world_key: int, first: int, last: int) 
 
 
 def read_stacks(connection: Connection, world_key: int, hand: str, version: int) -> Stacks:
-    last = connection.scalar(_LAST_IN_LINEAGE, {"reader": world_key, "hand": hand, "last": version})
+    last = connection.scalar(_LAST_OF_HAND, {"reader": world_key, "hand": hand, "last": version})
     if last is None:
         return Stacks()
     return Stacks(*connection.execute(_STACKS, {"reader": world_key, "first": last, "last": last}).one())
@@ -126,29 +127,41 @@ def read_tick(connection: Connection, world_key: int, version: int) -> int:
 
 def read_position(connection: Connection, world_key: int, version: int) -> Point | None:
     """Where the designer last stood when giving a command, up to that version."""
-    context = connection.scalar(_LAST_PLACED, {"reader": world_key, "first": 1, "last": version})
-    return (context["position"][0], context["position"][1]) if context else None
+    last = connection.scalar(_LAST_PLACED, {"reader": world_key, "last": version})
+    if last is None:
+        return None
+    x, y = connection.execute(_POSITION, {"reader": world_key, "first": last, "last": last}).scalar_one()
+    return x, y
 
 
-def append(connection: Connection, world_key: int, version: int, tick: int, step: Step) -> None:
-    hand, under_reverted = next_hand(connection, world_key, version - 1, step.cause), Stacks()
-    if step.reverts:
-        hand = hand._replace(hand=read_hand(connection, world_key, step.reverts).hand)
-        under_reverted = read_stacks(connection, world_key, hand.hand, step.reverts - 1)
-    row: Json = {
-        "world": world_key,
-        "version": version,
-        "tick": tick,
-        "created_ms": now_ms(),
-        "action": step.action,
-        "reverts": step.reverts,
-        "edits": step.edits,
-        "changes": [Patch.of(change).model_dump(exclude_defaults=True) for change in step.changes],
-        **hand._asdict(),
-    }
-    row |= step.cause.model_dump() | stacks_after(step.action, version, under_reverted)._asdict()
-    row["digest"] = entry_digest(read_digest(connection, world_key, version - 1), row)
-    connection.execute(entries.insert(), row)
+def position_in(context: Json | None) -> Any:
+    return context.get("position") if context else None
+
+
+def append(connection: Connection, world_key: int, last: int, tick: int, steps: Sequence[Step]) -> None:
+    """After the version `last`. A step may revert only an entry that is stored already."""
+    hand, digest, rows = read_hand(connection, world_key, last), read_digest(connection, world_key, last), []
+    for version, step in enumerate(steps, start=last + 1):
+        hand, under_reverted = hand.passed_to(step.cause.author, by_account=step.cause.by_account), Stacks()
+        if step.reverts:
+            hand = hand._replace(hand=read_hand(connection, world_key, step.reverts).hand)
+            under_reverted = read_stacks(connection, world_key, hand.hand, step.reverts - 1)
+        row: Json = {
+            "world": world_key,
+            "version": version,
+            "tick": tick,
+            "created_ms": now_ms(),
+            "action": step.action,
+            "reverts": step.reverts,
+            "edits": step.edits,
+            "changes": [Patch.of(change).model_dump(exclude_defaults=True) for change in step.changes],
+            "stood_at": position_in(step.cause.context),
+            **hand._asdict(),
+        }
+        row |= step.cause.model_dump() | stacks_after(step.action, version, under_reverted)._asdict()
+        row["digest"] = digest = entry_digest(digest, row)
+        rows.append(row)
+    connection.execute(entries.insert(), rows)
 
 
 def now_ms() -> int:

@@ -6,7 +6,7 @@ from sqlalchemy import Connection, select
 
 from world_record.errors import ConflictError, LimitError, NotFoundError
 from world_record.store.database import Database
-from world_record.store.history_tables import named_checkpoints as table
+from world_record.store.tables import named_checkpoints as table
 
 MAX_CHECKPOINTS = 2_000
 

@@ -6,8 +6,7 @@ from sqlalchemy import select
 
 from world_record.errors import InputError, LimitError
 from world_record.store.database import Database
-from world_record.store.history_tables import weights
-from world_record.store.tables import worlds
+from world_record.store.tables import weights, worlds
 from world_record.store.worlds import WorldRow
 
 MAX_WEIGHTS_BYTES = 256 * 2**20

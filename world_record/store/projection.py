@@ -2,97 +2,92 @@
 
 import threading
 from collections.abc import Collection, Sequence
+from itertools import product
 from typing import Any, NamedTuple
 
 from cachetools import LRUCache, cached
-from sqlalchemy import (
-    BindParameter,
-    ColumnElement,
-    Connection,
-    Select,
-    and_,
-    bindparam,
-    exists,
-    func,
-    or_,
-    select,
-    union,
-)
+from sqlalchemy import JSON, BindParameter, ColumnElement, Select, bindparam, cast, func, select, union
 
-from world_record.features import Change, Feature, FeatureType, Intent, Prefab, WorldObject, in_rank_order
-from world_record.geometry import TILE_M, Box, Cell, cell_of
-from world_record.patches import FEATURE, Patch, feature_json
+from world_record.features import Feature, FeatureType, Intent, Prefab, WorldObject, in_rank_order
+from world_record.geometry import TILE_M, Box, cell_of
+from world_record.patches import FEATURE, Patch
 from world_record.reach import reach
-from world_record.store.database import Database, compact_json
+from world_record.store.database import Database
+from world_record.store.lineage import IN_LINEAGE, up_to
 from world_record.store.log import read_entries
-from world_record.store.tables import cells, features, lineage
+from world_record.store.tables import NO_LAST_VERSION, cells, features, lineage
 
 CELL_SIZES_M = (TILE_M, TILE_M * 8, TILE_M * 64, TILE_M * 512)
-MAX_CELLS_PER_FEATURE = 12
 WIDE_BOX_M = 64 * TILE_M
 IDS_AT_ONCE = 500
 DECODED_CHARS = 4_000_000
 """How much stored JSON is kept parsed."""
 
-_WORLD: BindParameter[int] = bindparam("reader")
 _VERSION: BindParameter[int] = bindparam("version")
-_IN_LINEAGE = and_(lineage.c.world == _WORLD, features.c.since <= lineage.c.last, features.c.since <= _VERSION)
+_LAST_READ = up_to(_VERSION)
 
 
-def _in_force(owner: ColumnElement[int] = features.c.world) -> Select[Any]:
-    """Rows that their own world had not replaced by the version read, and that no fork on the way here replaced."""
-    fork, newer = lineage.alias("fork"), features.alias("newer")
-    replaced_in_fork = exists().where(
-        fork.c.world == _WORLD,
-        fork.c.first > lineage.c.last,
-        newer.c.world == fork.c.source,
-        newer.c.id == features.c.id,
-        newer.c.since <= fork.c.last,
-        newer.c.since <= _VERSION,
-    )
-    current = or_(features.c.until.is_(None), features.c.until > lineage.c.last, features.c.until > _VERSION)
-    return select(features.c.body).where(owner == lineage.c.source, _IN_LINEAGE, current, ~replaced_in_fork)
+def _last_key(feature_id: ColumnElement[str]) -> ColumnElement[int]:
+    """Of the feature's last row up to the version read. Along a lineage, later rows have higher keys."""
+    state = features.alias("state")
+    of_ancestor = state.c.id == feature_id, state.c.world == lineage.c.source, state.c.since <= _LAST_READ
+    last = select(state.c.key).where(*of_ancestor).order_by(state.c.since.desc()).limit(1).correlate_except(state)
+    return select(func.max(last.scalar_subquery())).where(IN_LINEAGE).correlate_except(lineage).scalar_subquery()
 
 
-def _in_cells(level: int, *, wide: bool) -> Select[Any]:
-    # Naming each column lets the index skip what lies north and south of the box; a range cannot, but has no limit.
-    in_range = cells.c.x.between(bindparam(f"west{level}"), bindparam(f"east{level}"))
-    # The world is matched on the cell alone, which leaves PostgreSQL no plan that begins with all of its features.
-    return _in_force(cells.c.world).where(
-        cells.c.level == level,
-        in_range if wide else cells.c.x.in_(bindparam(f"columns{level}", expanding=True)),
-        cells.c.y.between(bindparam(f"south{level}"), bindparam(f"north{level}")),
-        features.c.key == cells.c.feature,
+def _last_rows(ids: ColumnElement[Any]) -> Select[Any]:
+    return select(features.c.body, features.c.id).where(
+        features.c.key.in_(select(_last_key(ids)).select_from(ids.table))
     )
 
 
-_TOUCHING = {
-    wide: union(*(_in_cells(level, wide=wide) for level in range(len(CELL_SIZES_M)))) for wide in (False, True)
+def _in_force() -> Select[Any]:
+    own = features.c.world == lineage.c.source, features.c.since <= _LAST_READ
+    return select(features.c.body).where(IN_LINEAGE, *own, features.c.key == _last_key(features.c.id))
+
+
+def stays_in(level: int, *, wide: bool = False) -> Select[Any]:
+    """The features that have come, by the version read, to the squares that `squares_under` gives."""
+    # Naming each column and row lets the index go straight to the stays that last; a range cannot, but has no limit.
+    in_squares = (
+        axis.between(bindparam(f"least_{axis.name}{level}"), bindparam(f"most_{axis.name}{level}"))
+        if wide
+        else axis.in_(bindparam(f"{axis.name}{level}", expanding=True))
+        for axis in (cells.c.x, cells.c.y)
+    )
+    own = cells.c.world == lineage.c.source, cells.c.since <= _LAST_READ
+    return select(cells.c.feature).where(IN_LINEAGE, *own, cells.c.level == level, *in_squares)
+
+
+def squares_under(box: Box, *, wide: bool = False) -> dict[str, Any]:
+    squares: dict[str, Any] = {}
+    for level, size_m in enumerate(CELL_SIZES_M):
+        for axis, least, most in zip("xy", cell_of(box[:2], size_m), cell_of(box[2:], size_m), strict=True):
+            name = f"{axis}{level}"
+            squares |= {f"least_{name}": least, f"most_{name}": most} if wide else {name: [*range(least, most + 1)]}
+    return squares
+
+
+def _touching(*, wide: bool) -> Select[Any]:
+    stays = (stays_in(level, wide=wide).where(cells.c.until > _LAST_READ) for level in range(len(CELL_SIZES_M)))
+    return _last_rows(union(*stays).subquery().c.feature)
+
+
+_TOUCHING = {wide: _touching(wide=wide) for wide in (False, True)}
+_LATEST = select(features.c.body).where(features.c.key == _last_key(bindparam("id")))
+_IDS = bindparam("ids", type_=JSON)
+_BY_IDS = {
+    "sqlite": _last_rows(func.json_each(_IDS).table_valued("value").c.value),
+    "postgresql": _last_rows(func.json_array_elements_text(cast(_IDS, JSON)).table_valued("value").c.value),
 }
-_CHILDREN = _in_force().where(features.c.parent == bindparam("parent"))
-_OF_TYPE = _in_force().where(features.c.type == bindparam("type"))
-_BY_IDS = _in_force().add_columns(features.c.id).where(features.c.id.in_(bindparam("ids", expanding=True)))
-_NEWEST = _in_force().where(lineage.c.source == bindparam("source")).order_by(features.c.rank.desc())
-_SOURCES = select(lineage.c.source).where(lineage.c.world == _WORLD)
-
-_earlier = features.alias("earlier")
-_LAST_IN_SOURCE = (
-    select(_earlier.c.key)
-    .where(_earlier.c.world == lineage.c.source, _earlier.c.id == bindparam("id"))
-    .where(_earlier.c.since <= lineage.c.last, _earlier.c.since <= _VERSION)
-    .order_by(_earlier.c.since.desc())
-    .limit(1)
-    .scalar_subquery()
-)
-# Along a lineage, later rows have higher keys.
-_LAST_IN_LINEAGE = select(func.max(_LAST_IN_SOURCE)).where(lineage.c.world == _WORLD).scalar_subquery()
-_LATEST = select(features.c.body).where(features.c.key == _LAST_IN_LINEAGE)
-_CLOSE = (
-    features.update()
-    .where(features.c.world == _WORLD, features.c.id == bindparam("closing"), features.c.until.is_(None))
-    .values(until=_VERSION)
-)
-_INSERT = features.insert().returning(features.c.key, sort_by_parameter_order=True)
+_CHILDREN = _in_force().where(features.c.parent == bindparam("parent"), features.c.until > _LAST_READ)
+_OF_TYPE = _in_force().where(features.c.type == bindparam("type"), features.c.until > _LAST_READ)
+# Apart, and for one ancestor at a time, the rows that are still open come in order of rank straight from an index.
+_NEWEST = [
+    _in_force().where(lineage.c.source == bindparam("source"), lasting).order_by(features.c.rank.desc())
+    for lasting in (features.c.until == NO_LAST_VERSION, features.c.until.between(_LAST_READ + 1, NO_LAST_VERSION - 1))
+]
+_SOURCES = select(lineage.c.source).where(IN_LINEAGE)
 
 
 class _Decoded(NamedTuple):
@@ -117,15 +112,11 @@ class StoredFeatures:
         self._latest: dict[str, Sequence[str | None]] = {}
 
     def touching(self, box: Box, types: Collection[FeatureType] | None = None) -> list[Feature]:
-        wide = box.x1 - box.x0 > WIDE_BOX_M
-        squares: dict[str, Any] = {}
-        for level, size_m in enumerate(CELL_SIZES_M):
-            (west, south), (east, north) = cell_of(box[:2], size_m), cell_of(box[2:], size_m)
-            columns = {"west": west, "east": east} if wide else {"columns": list(range(west, east + 1))}
-            squares |= {f"{name}{level}": value for name, value in (columns | {"south": south, "north": north}).items()}
+        wide = max(box.x1 - box.x0, box.y1 - box.y0) > WIDE_BOX_M
+        bodies = self._values(_TOUCHING[wide], **squares_under(box, wide=wide))
         return in_rank_order(
             near.feature
-            for near in map(_decode, self._values(_TOUCHING[wide], **squares))
+            for near in map(_decode, filter(None, bodies))
             if (types is None or near.feature.type in types) and any(box.touches(part) for part in near.reach)
         )
 
@@ -137,8 +128,8 @@ class StoredFeatures:
         with self._database.reading() as connection:
             for start in range(0, len(feature_ids), IDS_AT_ONCE):
                 ids = list(feature_ids[start : start + IDS_AT_ONCE])
-                rows = connection.execute(_BY_IDS, self._reader | {"ids": ids})
-                self._latest |= dict.fromkeys(ids, ()) | {row.id: [row.body] for row in rows}
+                rows = connection.execute(_BY_IDS[connection.dialect.name], self._reader | {"ids": ids})
+                self._latest |= dict.fromkeys(ids, ()) | {feature_id: [body] for body, feature_id in rows}
 
     def ever_held(self, feature_id: str) -> bool:
         return bool(self._last_row(feature_id))
@@ -153,10 +144,10 @@ class StoredFeatures:
     def objects(
         self, *, kinds: Collection[str] | None = None, named: bool = False, limit: int = 1000
     ) -> list[WorldObject]:
-        query = _NEWEST.where(features.c.type == "object" if kinds is None else features.c.kind.in_(list(kinds)))
-        query = (query.where(features.c.name.is_not(None)) if named else query).limit(limit)
-        # One query for each ancestor can walk an index backwards and stop; one for all would sort every row.
-        found = (feature for source in self._values(_SOURCES) for feature in self._features(query, source=source))
+        wanted = [features.c.type == "object" if kinds is None else features.c.kind.in_(list(kinds))]
+        wanted += [features.c.name.is_not(None)] if named else []
+        queries = product((query.where(*wanted).limit(limit) for query in _NEWEST), self._values(_SOURCES))
+        found = (feature for query, source in queries for feature in self._features(query, source=source))
         return in_rank_order(feature for feature in found if isinstance(feature, WorldObject))[-limit:]
 
     def intents(self) -> list[Intent]:
@@ -176,47 +167,3 @@ class StoredFeatures:
     def _values(self, query: Any, **parameters: Any) -> Sequence[Any]:
         with self._database.reading() as connection:
             return connection.scalars(query, self._reader | parameters).all()
-
-
-def project(connection: Connection, world_key: int, version: int, changes: Sequence[Change]) -> None:
-    """Brings the projection up to a new version."""
-    project_many(connection, world_key, [(version, change) for change in changes])
-
-
-def project_many(connection: Connection, world_key: int, changes: Sequence[tuple[int, Change]]) -> None:
-    """The same for the changes of many versions, oldest first, in three statements."""
-    rows = [_row(world_key, version, change) | {"until": None} for version, change in changes]
-    next_change: dict[str, int] = {}
-    for row in reversed(rows):
-        row["until"], next_change[row["id"]] = next_change.get(row["id"]), row["since"]
-    if rows:
-        closing = [{"reader": world_key, "version": since, "closing": each} for each, since in next_change.items()]
-        connection.execute(_CLOSE, closing)
-        _insert(connection, world_key, rows)
-
-
-def _insert(connection: Connection, world_key: int, rows: list[dict[str, Any]]) -> None:
-    squares = [
-        {"world": world_key, "level": level, "x": x, "y": y, "feature": key}
-        for key, row in zip(connection.scalars(_INSERT, rows).all(), rows, strict=True)
-        if row["body"]
-        for level, (x, y) in squares_of(_decode(row["body"]).reach)
-    ]
-    if squares:
-        connection.execute(cells.insert(), squares)
-
-
-def _row(world_key: int, version: int, change: Change) -> dict[str, Any]:
-    columns = {name: getattr(change.after, name, None) for name in ("type", "kind", "parent", "rank")}
-    columns["name"] = getattr(change.after, "name", None) or None
-    columns["body"] = change.after and compact_json(feature_json(change.after))
-    return columns | {"world": world_key, "id": change.id, "since": version}
-
-
-def squares_of(boxes: list[Box]) -> list[tuple[int, Cell]]:
-    """The finest grid in which the boxes take few squares."""
-    for level, size_m in enumerate(CELL_SIZES_M):
-        squares = [(level, cell) for cell in {cell for box in boxes for cell in box.cells(size_m)}]
-        if len(squares) <= MAX_CELLS_PER_FEATURE:
-            break
-    return squares

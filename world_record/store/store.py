@@ -16,7 +16,8 @@ from world_record.store.database import Database
 from world_record.store.kind_log import KindLog
 from world_record.store.log import Entry, Json, Step, now_ms
 from world_record.store.previews import Previews
-from world_record.store.projection import StoredFeatures, project
+from world_record.store.projecting import project
+from world_record.store.projection import StoredFeatures
 from world_record.store.receipts import AlreadyAnsweredError, Ticket
 from world_record.store.shelf import Shelf
 from world_record.store.tenure import LAPSE_MS, Claim
@@ -134,10 +135,11 @@ class Store:
                 raise StaleError(f"the world moved on from version {world.version} to {present.version}")
             if steps and present.tenure.is_reserved_from(self.process):
                 raise StaleError("another process is about to change the world")
-            for version, step in enumerate(steps, start=world.version + 1):
-                log.append(connection, world.key, version, present.tick, step)
-                project(connection, world.key, version, step.changes)
             if steps:
+                log.append(connection, world.key, world.version, present.tick, steps)
+                numbered = enumerate(steps, start=world.version + 1)
+                changes = [(version, change) for version, step in numbered for change in step.changes]
+                project(self.database, connection, world.key, changes)
                 worlds.update_world(connection, world.key, version=world.version + len(steps), reserved_by=None)
             if memory:
                 self._remember(connection, world, *memory)

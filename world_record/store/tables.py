@@ -12,7 +12,6 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
-    false,
     text,
 )
 
@@ -21,6 +20,14 @@ metadata = MetaData(naming_convention={"pk": "pk_%(table_name)s", "fk": "fk_%(ta
 # SQLite numbers the rows by itself only for a key of exactly this type.
 _Serial = BigInteger().with_variant(Integer(), "sqlite")
 _Json = JSON(none_as_null=True)
+
+NO_LAST_VERSION = 2**31 - 1
+"""Ends a range of versions that is still open. Unlike null, it has its place in an index."""
+
+
+def _partial(name: str, where: str, *columns: str) -> Index:
+    return Index(name, *columns, sqlite_where=text(where), postgresql_where=text(where))
+
 
 worlds = Table(
     "worlds",
@@ -74,13 +81,16 @@ entries = Table(
     Column("decision", _Json),
     Column("edits", _Json, nullable=False),
     Column("changes", _Json, nullable=False),
-    Column("digest", Text),
-    Column("by_account", Boolean, nullable=False, server_default=false()),
+    Column("digest", Text, nullable=False),
+    Column("by_account", Boolean, nullable=False),
     # Whose undo and redo stacks the entry is on; hands.py explains these.
     Column("founder", Text),
-    Column("shared", Boolean, nullable=False, server_default=false()),
-    Column("hand", Text, nullable=False, server_default=""),
+    Column("shared", Boolean, nullable=False),
+    Column("hand", Text, nullable=False),
+    # Where its context says that the designer stood.
+    Column("stood_at", _Json),
     Index("entries_by_hand", "hand", "world", "version"),
+    _partial("entries_with_position", "stood_at IS NOT NULL", "world", "version"),
 )
 
 # One row for each state of a feature, in force for since <= version < until.
@@ -92,27 +102,26 @@ features = Table(
     Column("world", ForeignKey("worlds.key"), nullable=False),
     Column("id", Text, nullable=False),
     Column("since", Integer, nullable=False),
-    Column("until", Integer),
+    Column("until", Integer, nullable=False),
     Column("type", Text),
     Column("kind", Text),
     Column("name", Text),
     Column("parent", Text),
     Column("rank", BigInteger),
+    Column("order_action", Text),
     Column("body", Text),
     # No index can be entered by the world alone: with stale statistics, PostgreSQL would read the whole world that way.
     Index("features_by_id", "id", "world", "since", unique=True),
-    *(
-        Index(name, *columns, sqlite_where=text(where), postgresql_where=text(where))
-        for name, columns, where in (
-            ("features_by_type", ("world", "type", "rank"), "type IS NOT NULL"),
-            ("features_by_kind", ("world", "kind", "rank"), "kind IS NOT NULL"),
-            ("features_with_name", ("world", "type", "rank"), "name IS NOT NULL"),
-            ("features_by_parent", ("world", "parent"), "parent IS NOT NULL"),
-        )
-    ),
+    # With `until` in them, a read passes over the states that had ended before its version.
+    _partial("features_by_type", "type IS NOT NULL", "world", "type", "until", "rank"),
+    _partial("features_by_kind", "kind IS NOT NULL", "world", "kind", "until", "rank"),
+    _partial("features_with_name", "name IS NOT NULL", "world", "type", "until", "rank"),
+    _partial("features_by_parent", "parent IS NOT NULL", "world", "parent", "until"),
+    _partial("features_with_order", "order_action IS NOT NULL", "world", "since"),
 )
 
-# The squares that each feature row reaches: tiles at level 0, and coarser squares for big features.
+# One row for each stay of a feature in a square, however often it changed there. The squares are tiles at level 0, and
+# coarser for big features. What a fork does ends none of its parent's stays, so a reader checks what it finds here.
 cells = Table(
     "cells",
     metadata,
@@ -120,7 +129,9 @@ cells = Table(
     Column("level", Integer, primary_key=True),
     Column("x", Integer, primary_key=True),
     Column("y", Integer, primary_key=True),
-    Column("feature", ForeignKey("features.key"), primary_key=True),
+    Column("until", Integer, primary_key=True),
+    Column("feature", Text, primary_key=True),
+    Column("since", Integer, nullable=False),
     sqlite_with_rowid=False,
 )
 
@@ -171,6 +182,30 @@ reports = Table(
     Index("reports_in_order", "world", "key"),
 )
 
+# The names that designers give to moments.
+named_checkpoints = Table(
+    "named_checkpoints",
+    metadata,
+    Column("world", ForeignKey("worlds.key"), primary_key=True),
+    Column("folded", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("version", Integer, nullable=False),
+    Column("tick", BigInteger, nullable=False),
+    Column("created_ms", BigInteger, nullable=False),
+    Column("author", Text),
+    Column("note", Text),
+    Column("tiles", _Json, nullable=False),
+)
+
+# Files of trained weights. A fork reads its ancestors' unless it has its own of the same name.
+weights = Table(
+    "weights",
+    metadata,
+    Column("world", ForeignKey("worlds.key"), primary_key=True),
+    Column("name", Text, primary_key=True),
+    Column("body", LargeBinary, nullable=False),
+)
+
 # The first answer to each idempotency key. The scope is a world's id, or empty for making or deleting one.
 receipts = Table(
     "receipts",
@@ -179,6 +214,7 @@ receipts = Table(
     Column("key", Text, primary_key=True),
     Column("fingerprint", Text, nullable=False),
     Column("answer", _Json, nullable=False),
+    sqlite_with_rowid=False,
 )
 
 conversations = Table(
@@ -209,6 +245,26 @@ attendance = Table(
     Column("seats", Text),
 )
 
+# A server's export jobs and their files, which any of its processes may be asked for. Not part of the record.
+exports = Table(
+    "exports",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("owner", Text, nullable=False),
+    Column("request", Text),
+    Column("state", _Json, nullable=False),
+    Column("seen_ms", BigInteger, nullable=False),
+    Column("finished", Boolean, nullable=False),
+)
+
+export_parts = Table(
+    "export_parts",
+    metadata,
+    Column("export", ForeignKey("exports.id"), primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("body", LargeBinary, nullable=False),
+)
+
 # A team's additions to the catalogue, in the order made. The last row of a name is in force.
 kinds = Table(
     "kinds",
@@ -219,7 +275,7 @@ kinds = Table(
 )
 
 # Keyed by what they were made from, never by world, so that versions and forks share them.
-plans, answers = (
+plans, answers, height_blocks = (
     Table(name, metadata, Column("key", Text, primary_key=True), Column("value", Text, nullable=False))
-    for name in ("plans", "answers")
+    for name in ("plans", "answers", "height_blocks")
 )

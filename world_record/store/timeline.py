@@ -147,7 +147,8 @@ def append(database: Database, connection: Connection, world_key: int, passage: 
 def inherit(connection: Connection, parent_key: int, fork: WorldRow) -> None:
     """Lets a fork read its parent's past, and keeps the checkpoint that it starts from."""
     *ancestors, _ = _sources(connection, parent_key)
-    if last_run := connection.scalar(select(func.max(runs.c.key)).where(runs.c.world == parent_key)):
+    newest = select(runs.c.key).where(runs.c.world == parent_key).order_by(runs.c.last.desc(), runs.c.key.desc())
+    if last_run := connection.scalar(newest.limit(1)):
         ancestors.append(_Source(parent_key, last_run=last_run))
     for source in ancestors:
         row = source._replace(last_tick=min(source.last_tick, fork.tick))._asdict()

@@ -1,7 +1,6 @@
 """Copies all the worlds of a small database into another, in one transaction."""
 
 import secrets
-from array import array
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -10,13 +9,14 @@ from sqlalchemy import Connection, Table, select
 from world_record.errors import ConflictError
 from world_record.store import tables
 from world_record.store.database import Database
-from world_record.store.height_grids import height_blocks
-from world_record.store.history_tables import named_checkpoints, weights
 from world_record.store.worlds import ID_BYTES
 
 ROWS_AT_ONCE = 1_000
-_LARGE_ROWS_AT_ONCE = {tables.entries: 100, tables.checkpoints: 10, weights: 1, height_blocks: 50}
-_OF_A_WORLD = (tables.entries, tables.runs, tables.checkpoints, tables.reports, named_checkpoints, weights)
+_LARGE_ROWS_AT_ONCE = {tables.entries: 100, tables.checkpoints: 10, tables.weights: 1, tables.height_blocks: 50}
+_OF_A_WORLD = (
+    tables.entries, tables.features, tables.cells, tables.runs, tables.checkpoints, tables.reports,
+    tables.named_checkpoints, tables.weights,
+)  # fmt: skip
 
 Row = dict[str, Any]
 
@@ -26,7 +26,7 @@ def transfer(source: Database, target: Database, name: str | None, new_kinds: Se
     with source.reading() as reader, target.writing(alone=True) as writer:
         if new_kinds:
             writer.execute(tables.kinds.insert(), new_kinds)
-        for shelf in (tables.answers, tables.plans, height_blocks):
+        for shelf in (tables.answers, tables.plans, tables.height_blocks):
             for rows in _batches(reader, shelf):
                 writer.execute(target.insert(shelf).on_conflict_do_nothing(), rows)
                 if shelf is tables.answers:
@@ -38,7 +38,6 @@ def transfer(source: Database, target: Database, name: str | None, new_kinds: Se
         for table in _OF_A_WORLD:
             for rows in _batches(reader, table):
                 writer.execute(table.insert(), _rekeyed(rows, keys))
-        _copy_projection(reader, writer, keys)
     return ids
 
 
@@ -78,15 +77,3 @@ def _copy_worlds(reader: Connection, writer: Connection, name: str | None) -> tu
         old_key = row.pop("key")
         keys[old_key] = writer.execute(worlds.insert().returning(worlds.c.key), row).scalar_one()
     return keys, list(ids.values())
-
-
-def _copy_projection(reader: Connection, writer: Connection, keys: dict[int, int]) -> None:
-    """The source's rows are numbered from 1 without gaps, as none was ever deleted."""
-    insert = tables.features.insert().returning(tables.features.c.key, sort_by_parameter_order=True)
-    feature_keys = array("q", [0])
-    for rows in _batches(reader, tables.features):
-        feature_keys.extend(writer.scalars(insert, _rekeyed(rows, keys)))
-    for rows in _batches(reader, tables.cells):
-        writer.execute(
-            tables.cells.insert(), [row | {"feature": feature_keys[row["feature"]]} for row in _rekeyed(rows, keys)]
-        )

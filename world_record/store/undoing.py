@@ -10,6 +10,7 @@ from world_record.motion import Motion
 from world_record.patches import Patch
 from world_record.store import log
 from world_record.store.database import Database
+from world_record.store.lineage import IN_LINEAGE, up_to
 from world_record.store.log import Cause, Entry, Stacks, Step
 from world_record.store.projection import StoredFeatures
 from world_record.store.tables import features, lineage
@@ -19,9 +20,8 @@ CHANGES_SEARCHED = 50
 
 _CHANGED_AT = (
     select(features.c.since)
-    .where(lineage.c.world == bindparam("reader"), features.c.world == lineage.c.source)
-    .where(features.c.id == bindparam("id"), features.c.since <= lineage.c.last)
-    .where(features.c.since.between(bindparam("first"), bindparam("last")))
+    .where(IN_LINEAGE, features.c.world == lineage.c.source, features.c.id == bindparam("id"))
+    .where(features.c.since.between(bindparam("first"), up_to(bindparam("last"))))
     .order_by(features.c.since.desc())
     .limit(CHANGES_SEARCHED)
 )

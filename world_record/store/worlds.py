@@ -11,11 +11,10 @@ from world_record.errors import NotFoundError
 from world_record.recipe import Recipe
 from world_record.store.log import moment, now_ms
 from world_record.store.named_checkpoints import hand_down
-from world_record.store.tables import lineage, worlds
+from world_record.store.tables import NO_LAST_VERSION, lineage, worlds
 from world_record.store.tenure import Tenure
 from world_record.values import storable
 
-NO_LAST_VERSION = 2**31 - 1
 ID_BYTES = 6
 
 

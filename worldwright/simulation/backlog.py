@@ -11,7 +11,6 @@ from world_record.geometry import Box, Cell
 from world_record.reach import is_creature, takes_its_level_from_the_ground, tiles_reached
 from world_record.store.chronicle import Chronicle
 from worldwright.simulation.creature import Creature
-from worldwright.simulation.habitat import kinds_of
 
 
 class TilesToCome(Set[Cell]):
@@ -46,7 +45,7 @@ def joined(waiting: Set[Cell], tiles: Set[Cell], *pending: Callable[[], Set[Cell
 
 def versions_that_matter(chronicle: Chronicle, first: int, residents: Mapping[str, Creature]) -> list[int]:
     """Every entry from `first` on that can revise a creature that has woken, and perhaps a few more."""
-    ids = {*residents, *chronicle.ever_ordered(kinds_of("creature"), first)}
+    ids = {*residents, *chronicle.ever_ordered(first)}
     items = [*(each.item for each in residents.values()), *chronicle.ever_as(ids)]
     generated = [item for item in items if isinstance(item, WorldObject) and (item.parent or not item.rank)]
     homes = chronicle.ever_as({item.id.partition(MEMBER_MARK)[0] for item in generated})

@@ -14,6 +14,7 @@ from worldwright.history.world_at import WorldAt
 
 PART_BYTES = 2**20
 REPORTS_AT_ONCE = 1_000
+_ENTRY = set(records.Entry.model_fields)
 
 
 def records_of(store: Store, worlds: Sequence[WorldAt]) -> Iterator[Record]:
@@ -33,7 +34,7 @@ def records_of(store: Store, worlds: Sequence[WorldAt]) -> Iterator[Record]:
         for entry in world.chronicle.rows((row.forked_at or 0) + 1 if is_fork else 1):
             afters = (patch.get("after") or {} for patch in entry["changes"])
             grids |= grids_named([*entry["edits"], *(after["edit"] for after in afters if "edit" in after)])
-            yield records.Entry.model_construct(**{name: value for name, value in entry.items() if name != "world"})
+            yield records.Entry.model_construct(**{name: value for name, value in entry.items() if name in _ENTRY})
         yield from _time(store, world)
         for named in NamedCheckpoints(store.database, row.key).rows():
             if named["version"] <= row.version and named["tick"] <= row.tick:

@@ -12,11 +12,13 @@ from world_record.recipe import GENERATOR_VERSION
 from world_record.store import tables, worlds
 from world_record.store.digests import entry_digest, read_digest
 from world_record.store.height_grids import HeightGrids, grids_named
-from world_record.store.history_tables import named_checkpoints
+from world_record.store.log import position_in
 from world_record.store.named_checkpoints import folded
 from world_record.store.own_weights import MAX_WEIGHTS_BYTES, OwnWeights
-from world_record.store.projection import StoredFeatures, project_many
+from world_record.store.projecting import project
+from world_record.store.projection import StoredFeatures
 from world_record.store.store import Store
+from world_record.store.tables import named_checkpoints
 from world_record.store.worlds import WorldRow
 from worldwright.history.archive import records, vetting
 from worldwright.history.archive.container import inflated
@@ -61,6 +63,7 @@ class Staging:
                 return self._take_part(record)
             case records.Entry():
                 self._take_entry(record, row)
+                row["stood_at"] = position_in(record.context)
             case records.Run() | records.State():
                 self._take_time(record)
             case records.Checkpoint():
@@ -147,7 +150,7 @@ class Staging:
         with self._database.writing() as connection:
             for table, rows in self._rows.items():
                 connection.execute(table.insert(), rows)
-            project_many(connection, self._row.key, changes)
+            project(self._database, connection, self._row.key, changes)
         self._rows.clear()
         self._patches, self._projected, self._weight = [], self._version, 0
 

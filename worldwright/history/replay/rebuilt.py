@@ -7,7 +7,8 @@ from world_record.features import Change, Feature, FeatureType, Intent, Prefab, 
 from world_record.geometry import TILE_M, Box, Cell
 from world_record.patches import Patch
 from world_record.reach import reach
-from world_record.store.projection import CELL_SIZES_M, squares_of
+from world_record.store.projecting import squares_of
+from world_record.store.projection import CELL_SIZES_M
 
 
 class Rebuilt:
@@ -43,7 +44,7 @@ class Rebuilt:
 
     def touching(self, box: Box, types: Collection[FeatureType] | None = None) -> list[Feature]:
         for feature in self._standing(self._unplaced):
-            for square in squares_of(reach(feature)):
+            for square in squares_of(feature):
                 self._by_square[square].add(feature.id)
         self._unplaced.clear()
         ids: Iterable[str] = self._features
