@@ -23,15 +23,18 @@ def sqlite_url(tmp_path):
     return f"sqlite:///{tmp_path}/worlds.db"
 
 
-@pytest.fixture(params=["sqlite", "postgresql"])
-def database_url(request, sqlite_url):
-    """An empty database of each sort."""
-    if request.param == "sqlite":
-        return sqlite_url
-    folder, name = request.getfixturevalue("postgres_socket"), f"test{next(_schema_numbers)}"
-    with psycopg.connect(host=folder, user="postgres", autocommit=True) as connection:
+@pytest.fixture
+def postgres_url(postgres_socket):
+    name = f"test{next(_schema_numbers)}"
+    with psycopg.connect(host=postgres_socket, user="postgres", autocommit=True) as connection:
         connection.execute(f"CREATE SCHEMA {name}")
-    return f"postgresql://postgres@/postgres?host={folder}&options=-csearch_path={name}"
+    return f"postgresql://postgres@/postgres?host={postgres_socket}&options=-csearch_path={name}"
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database_url(request):
+    """An empty database of each sort."""
+    return request.getfixturevalue("sqlite_url" if request.param == "sqlite" else "postgres_url")
 
 
 @pytest.fixture(autouse=True)

@@ -8,6 +8,7 @@ connection drops either sends the batch again under its idempotency key, or give
 """
 
 import random
+import sys
 import threading
 import time
 from collections import Counter, defaultdict
@@ -140,11 +141,12 @@ def main() -> None:
         with throwaway(sort) as db:
             tally = besiege(db, options.kills, options.seed)
         print(f"{sort}: {options.kills} rounds of kills, {len(tally.acknowledged):,} batches acknowledged")
-        print(
-            f"  {len(tally.cut_off):,} were cut off; {len(tally.cut_off & tally.acknowledged.keys()):,} of those got through again"
-        )
+        sent_again = tally.cut_off & tally.acknowledged.keys()
+        print(f"  {len(tally.cut_off):,} were cut off; {len(sent_again):,} of those got through again")
         print(f"  {tally.unacknowledged_and_whole:,} that were given up had been committed, whole")
         print(f"  {len(tally.faults)} faults", *tally.faults[:10], sep="\n    ", flush=True)
+        if tally.faults:
+            sys.exit(1)
 
 
 if __name__ == "__main__":

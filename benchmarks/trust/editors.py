@@ -7,6 +7,7 @@
 """
 
 import random
+import sys
 import threading
 import time
 from collections import Counter, defaultdict
@@ -18,13 +19,11 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-import httpx
 import numpy as np
 
 import worldwright
 from benchmarks.trust.databases import command_line, throwaway
-from benchmarks.trust.servers import Answer, Line
-from tests.serving import ServerProcess, eventually
+from benchmarks.trust.servers import Answer, Line, ready_server
 
 DEEDS = {"create": 25, "move": 20, "sign": 15, "undo": 10, "count": 4, "look": 25, "say": 1}
 """`sign` sets one's own attribute on a shared board; `count` reads a shared number and writes it back plus one."""
@@ -183,13 +182,13 @@ def main() -> None:
     options = parser.parse_args()
     for sort in options.on:
         with throwaway(sort) as db, ExitStack() as stack:
-            flags = "--db", db, "--log-level", "warning"
-            urls = [stack.enter_context(ServerProcess(*flags)).url for _ in range(1 if sort == "sqlite" else 2)]
-            for url in urls:
-                eventually(lambda url=url: httpx.get(f"{url}/ready", timeout=60).is_success)
+            urls = [stack.enter_context(ready_server(db)) for _ in range(1 if sort == "sqlite" else 2)]
             print(f"{sort}: {options.editors} editors on {len(urls)} servers for {options.seconds:g} s", flush=True)
             ports = [int(url.rpartition(":")[2]) for url in urls]
-            _report(work_a_shift(db, ports, options.editors, options.seconds, options.pause, DEEDS), options.seconds)
+            shift = work_a_shift(db, ports, options.editors, options.seconds, options.pause, DEEDS)
+        _report(shift, options.seconds)
+        if shift.faults or max(shift.statuses) >= 500:
+            sys.exit(1)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ import argparse
 import random
 import resource
 import signal
+import sys
 import tempfile
 import time
 import traceback
@@ -96,9 +97,10 @@ def main() -> None:
     parser.add_argument("--cases", type=int, default=5_000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--keep", type=Path, help="a folder for the inputs that found faults")
-    options = parser.parse_args()
+    options, faults = parser.parse_args(), 0
     for name in options.parsers:
         verdict = fuzz(name, options.cases, options.seed)
+        faults += len(verdict.faults)
         print(f"{name}: {verdict.read:,} read, {verdict.refused:,} refused, {len(verdict.faults)} faults")
         print(f"  the slowest took {verdict.slowest_s:.2f} s of CPU", flush=True)
         for number, (fault, data) in enumerate(verdict.faults.items()):
@@ -106,6 +108,7 @@ def main() -> None:
             if options.keep:
                 options.keep.mkdir(parents=True, exist_ok=True)
                 (options.keep / f"{name}-{number}").write_bytes(data)
+    sys.exit(1 if faults else 0)
 
 
 if __name__ == "__main__":

@@ -5,9 +5,15 @@ import json
 import multiprocessing
 import os
 import socket
-from collections.abc import Mapping
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from multiprocessing.connection import Connection
 from typing import Any, NamedTuple, Self
+
+import httpx
+
+from tests.serving import ServerProcess
 
 PATIENCE_S = 120
 DROPPED = (OSError, http.client.HTTPException)
@@ -54,6 +60,15 @@ def _serve(parent: Connection, db: str, environment: Mapping[str, str], options:
         server = uvicorn.Server(configured(create_app(studio)))
         parent.send(listener.getsockname()[1])
         server.run([listener])
+
+
+@contextmanager
+def ready_server(db: str, *flags: str) -> Iterator[str]:
+    """The address of a real `worldwright serve`, once it has warmed up."""
+    with ServerProcess("--db", db, "--log-level", "warning", *flags) as server:
+        while not httpx.get(f"{server.url}/ready", timeout=PATIENCE_S).is_success:
+            time.sleep(0.5)
+        yield server.url
 
 
 class Answer(NamedTuple):

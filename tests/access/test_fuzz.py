@@ -1,6 +1,6 @@
 from api.operating.settings import Settings
 from assistant.decision import Decision, Reading
-from benchmarks.api_fuzz import fuzz, prepare
+from benchmarks.trust.routes import fuzz, prepare
 from tests.serving import RunningServer
 
 TOWER = Decision.from_labels([("create", ""), ("thing", "a tower"), ("place.at", "here")])

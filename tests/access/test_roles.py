@@ -5,6 +5,7 @@ import io
 import pytest
 from PIL import Image
 
+import worldwright
 from api.access.rules import NEEDS, RouteTable
 from tests.serving import eventually
 
@@ -188,6 +189,13 @@ class Visitor:
         with self._client.websocket_connect(f"ws://127.0.0.1:8000{url}", headers=dict(self._headers)) as socket:
             socket.send_json({"type": "join"})
             return socket.receive_json().get("status", 200)
+
+
+@pytest.fixture
+def studio(postgres_url):
+    """Most other tests use SQLite, so these also show that every route and tool works on PostgreSQL."""
+    with worldwright.Studio(postgres_url, engine="reference") as studio:
+        yield studio
 
 
 @pytest.fixture

@@ -102,6 +102,12 @@ def test_pages_of_worlds_hold_only_the_callers(client, studio, team):
     assert second["next"] is None
 
 
+def test_a_cursor_past_every_world_gives_an_empty_page(database_url):
+    with worldwright.Studio(database_url) as studio:
+        studio.create("Vale", preset="blank")
+        assert studio.worlds(after_key=10**15) == []
+
+
 def test_the_command_line_makes_lists_grants_and_revokes(studio, sqlite_url, meadow):
     def tokens(*words):
         result = CliRunner().invoke(app, ["tokens", *words, "--db", sqlite_url])

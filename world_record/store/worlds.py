@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, bindparam, select
+from sqlalchemy import BigInteger, Connection, bindparam, literal, select
 
 from world_record.errors import NotFoundError
 from world_record.recipe import Recipe
@@ -58,8 +58,9 @@ def read_world(connection: Connection, world_id: str, *, lock: bool = False) -> 
 def list_worlds(connection: Connection, after_key: int, limit: int | None, name: str | None) -> list[WorldRow]:
     if name is not None and not _could_be_stored(name):
         return []
-    wanted: list[ColumnElement[bool]] = [] if name is None else [worlds.c.name == name]
-    return [_world(row) for row in connection.execute(_VISIBLE.where(worlds.c.key > after_key, *wanted).limit(limit))]
+    # A cursor may be any number, and PostgreSQL would refuse one that the column cannot hold.
+    wanted = [worlds.c.key > literal(after_key, BigInteger), *([] if name is None else [worlds.c.name == name])]
+    return [_world(row) for row in connection.execute(_VISIBLE.where(*wanted).limit(limit))]
 
 
 def insert_world(connection: Connection, name: str, recipe: Recipe, **fork: Any) -> WorldRow:

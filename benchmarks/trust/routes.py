@@ -1,18 +1,15 @@
 """Schemathesis over the whole OpenAPI document, against a real server on loopback: does any request get a 5xx?
 
-    python -m benchmarks.api_fuzz [--examples 100] [--seed 1] [--db URL]
+    python -m benchmarks.trust.routes [--examples 100] [--seed 1] [--on sqlite postgresql]
 
-It runs all four phases with an admin's token. `api_fuzz_hooks` points most requests at things that exist, since random
+It runs all four phases with an admin's token. `route_hooks` points most requests at things that exist, since random
 ids would meet nothing but 404s. The server's own metrics count the answers, and show which routes never succeeded.
 """
 
-import argparse
 import os
-import re
 import subprocess
 import sys
 import tempfile
-import time
 from collections import Counter, defaultdict
 from pathlib import Path
 from typing import NamedTuple
@@ -21,6 +18,8 @@ import httpx
 from prometheus_client.parser import text_string_to_metric_families
 
 import worldwright
+from benchmarks.trust.databases import command_line, throwaway
+from benchmarks.trust.servers import ready_server
 from worldwright.access.tokens import IssuedToken
 
 ALL_PHASES = "examples,coverage,fuzzing,stateful"
@@ -54,8 +53,8 @@ def fuzz(url: str, token: IssuedToken, world_id: str, *, examples: int, seed: in
     command += ["--checks", "not_a_server_error", "--continue-on-failure", "--no-shrink", "--warnings", "off"]
     command += ["--suppress-health-check", "all", "--generation-database", "none", "--no-color"]
     environment = os.environ | {
-        "SCHEMATHESIS_HOOKS": "benchmarks.api_fuzz_hooks",
-        "PYTHONPATH": str(Path(__file__).parents[1]),
+        "SCHEMATHESIS_HOOKS": "benchmarks.trust.route_hooks",
+        "PYTHONPATH": str(Path(__file__).parents[2]),
         "FUZZ_TARGET": " ".join((url, token.token, token.id, world_id, str(seed))),
     }
     before = _answers(url, token)
@@ -76,32 +75,24 @@ def _answers(url: str, token: IssuedToken) -> dict[str, Counter[str]]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = command_line(__doc__)
     parser.add_argument("--examples", type=int, default=100, help="for each operation")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--phases", default=ALL_PHASES)
     parser.add_argument("--preset", choices=("natural", "blank"), default="natural")
-    parser.add_argument("--db", help="an empty database; a temporary SQLite file by default")
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        db = options.db or f"{folder}/worlds.db"
-        with worldwright.Studio(db) as studio:
-            token, world_id = prepare(studio, options.preset)
-        command = [sys.executable, "-c", "from api.cli import main; main()", "serve", "--port", "0", "--db", db]
-        command += ["--requests-per-minute", "0", "--log-level", "warning", "--log-format", "text"]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-            try:
-                url = re.findall(r"http://[\d.:]+", next(iter(server.stdout or ())))[0]
-                while server.poll() is None and not httpx.get(f"{url}/ready", timeout=REQUEST_TIMEOUT_S).is_success:
-                    time.sleep(1)  # until then, that route's 503 is the right answer
+    options, is_sound = parser.parse_args(), True
+    for sort in options.on:
+        with throwaway(sort) as db:
+            with worldwright.Studio(db) as studio:
+                token, world_id = prepare(studio, options.preset)
+            with ready_server(db, "--requests-per-minute", "0", "--log-format", "text") as url:
                 fuzzed = fuzz(url, token, world_id, examples=options.examples, seed=options.seed, phases=options.phases)
-            finally:
-                server.terminate()
-    print(fuzzed.report)
-    total = sum(fuzzed.answers.values(), Counter[str]())
-    for route, counts in (*sorted(fuzzed.answers.items()), ("all", total)):
-        print(f"{route:<62} {counts['2xx']:>6} 2xx {counts['4xx']:>6} 4xx {counts['5xx']:>4} 5xx")
-    sys.exit(0 if fuzzed.passed and not total["5xx"] else 1)
+        print(fuzzed.report)
+        total = sum(fuzzed.answers.values(), Counter[str]())
+        for route, counts in (*sorted(fuzzed.answers.items()), (f"all, on {sort}", total)):
+            print(f"{route:<62} {counts['2xx']:>6} 2xx {counts['4xx']:>6} 4xx {counts['5xx']:>4} 5xx", flush=True)
+        is_sound &= fuzzed.passed and not total["5xx"]
+    sys.exit(0 if is_sound else 1)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Schemathesis loads this for `api_fuzz`. It swaps most random ids, kinds and boxes for real ones."""
+"""Schemathesis loads this for `routes`. It swaps most random ids, kinds and boxes for real ones."""
 
 import io
 import os
