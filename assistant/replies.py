@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -12,17 +12,22 @@ from world_record.attributes import DESIGNER
 from world_record.catalogue import KINDS
 from world_record.edits import ImportGround, LevelGround, PaintGround, RaiseGround
 from world_record.features import Change, Feature, Intent, Stroke, WorldObject
-from world_record.geometry import Point, path_length
+from world_record.geometry import Box, Point, path_length
 from world_record.plan_edits import Intend, PlanRegion
 
 _ORDERS = {
     "go_to": "go", "follow": "follow", "guard": "stand guard", "patrol": "patrol", "attack": "attack", "flee": "flee",
     "wander": "wander", "stop": "stop",
 }  # fmt: skip
+_PREPOSITIONS = {"go_to": " to", "flee": " from", "follow": "", "attack": "", "wander": " near"}
 _MOST_SENTENCES = 6
+_MOST_INTRODUCED = 4
+
+Find = Callable[[str], WorldObject | None]
 
 
-def report(changes: Sequence[Change]) -> str:
+def report(changes: Sequence[Change], find: Find = lambda _: None) -> str:
+    """With `find`, an order is told of by its target's name."""
     # An area's members come, move and go with it, so it speaks for them.
     ids = {feature.id for change in changes for feature in change if feature}
     made: list[WorldObject] = []
@@ -39,12 +44,12 @@ def report(changes: Sequence[Change]) -> str:
         elif feature.parent in ids:
             continue
         elif isinstance(before, WorldObject) and isinstance(after, WorldObject):
-            altered[_difference(before, after)].append(before)
+            altered[_difference(before, after, find)].append(before)
         else:
             (made if after else removed).append(feature)
     sentences = [
         *([f"Removed {wording.named_or_counted(removed)}."] if removed else []),
-        *([_made(made)] if made else []),
+        *([_made(made, find)] if made else []),
         *(f"Changed {wording.named_or_counted(items)}: {difference}." for difference, items in altered.items()),
         *(_strokes(list(run)) for _, run in groupby(strokes, key=lambda stroke: (stroke.edit.op, stroke.edit.radius))),
         *others,
@@ -54,13 +59,40 @@ def report(changes: Sequence[Change]) -> str:
     return " ".join(sentences) or "Nothing changed."
 
 
-def _made(items: Sequence[WorldObject]) -> str:
-    if len(items) > 3 or len({wording.sort_of(item) for item in items}) < len(items):
+def made_way(displaced: Sequence[Change]) -> str:
+    """Of the generated things that a change was not about, and that went or came back."""
+    gone = [before for before, _ in displaced if isinstance(before, WorldObject)]
+    back = [after for _, after in displaced if isinstance(after, WorldObject)]
+    went = [f"That took the ground of {wording.named_or_counted(gone)}, now gone."] if gone else []
+    return " ".join([*went, *([f"That brought back {wording.named_or_counted(back)}."] if back else [])])
+
+
+def _made(items: Sequence[WorldObject], find: Find) -> str:
+    """Like things are told of together, in the order in which they were asked for."""
+    alike: dict[tuple[str, str | None], list[WorldObject]] = defaultdict(list)
+    for item in items:
+        alike[item.kind, item.name].append(item)
+    if len(alike) > _MOST_INTRODUCED:
         return f"Added {wording.counted(items)}, starting at {position(items[0].at)}."
-    return f"Added {wording.listed([_introduce(item) for item in items])}."
+    parts = [_introduce(first, find) if not rest else _several([first, *rest], find) for first, *rest in alike.values()]
+    return f"Added {wording.listed(parts)}."
 
 
-def _introduce(item: WorldObject) -> str:
+def _several(items: Sequence[WorldObject], find: Find) -> str:
+    first, count = items[0], len(items)
+    is_one_sort = len(set(map(wording.sort_of, items))) == 1
+    trait = wording.sort_of(first).removesuffix(wording.kind_word(first.kind)) if is_one_sort else ""
+    what = f"{count} {trait}{wording.kind_word(first.kind, count)}" + (f" called {first.name}" if first.name else "")
+    if count == 2:
+        return f"{what} at {position(first.at)} and {position(items[1].at)}{_orders(first, find)}"
+    return f"{what} around {position(Box.holding(item.at for item in items).centre)}{_orders(first, find)}"
+
+
+def _orders(item: WorldObject, find: Find) -> str:
+    return f", {_order(item.attributes['order'], find)}" if item.attributes.get("order") else ""
+
+
+def _introduce(item: WorldObject, find: Find) -> str:
     what = wording.a(wording.sort_of(item)) + (f" called {item.name}" if item.name else "")
     if item.kind == "group" and item.name:
         what = f"the prefab {item.name}"
@@ -68,11 +100,10 @@ def _introduce(item: WorldObject) -> str:
         return (
             f"{what}, {metres(path_length(item.path))} long, from {position(item.path[0])} to {position(item.path[-1])}"
         )
-    order = f", {attribute('order', item.attributes['order'])}" if item.attributes.get("order") else ""
-    return f"{what} {'around' if item.path else 'at'} {position(item.at)}{order}"
+    return f"{what} {'around' if item.path else 'at'} {position(item.at)}{_orders(item, find)}"
 
 
-def _difference(before: WorldObject, after: WorldObject) -> str:
+def _difference(before: WorldObject, after: WorldObject, find: Find) -> str:
     parts = []
     if before.name != after.name:
         parts.append(f"now called {after.name}" if after.name else "no longer named")
@@ -89,11 +120,11 @@ def _difference(before: WorldObject, after: WorldObject) -> str:
         parts.append("locked" if after.locked else "unlocked")
     for name in dict.fromkeys([*after.attributes, *before.attributes]):
         if before.attributes.get(name) != after.attributes.get(name):
-            parts.append(attribute(name, after.attributes.get(name)))
+            parts.append(attribute(name, after.attributes.get(name), find))
     return wording.listed(parts) or "kept as it is"
 
 
-def attribute(name: str, value: Any) -> str:
+def attribute(name: str, value: Any, find: Find = lambda _: None) -> str:
     if value is None or value == []:
         return f"no {name}"
     match name:
@@ -102,18 +133,30 @@ def attribute(name: str, value: Any) -> str:
         case "heading":
             return f"facing {wording.compass(value)} ({value:.0f}\u00b0)"
         case "order":
-            whom = ""
-            if value.get("target") and value["action"] in ("follow", "attack", "flee"):
-                kind = value["target"].partition("-")[0]
-                whom = " from" * (value["action"] == "flee")
-                whom += " you" if kind == DESIGNER else f" the {wording.kind_word(kind) if kind in KINDS else 'target'}"
-            where = (
-                f" {'to' if value['action'] == 'go_to' else 'at'} {position(value['at'])}" if value.get("at") else ""
-            )
-            return f"ordered to {_ORDERS[value['action']]}{whom}{where}"
+            return _order(value, find)
+        case _ if isinstance(value, bool) and name in ("walled", "wild", "natural", "park"):
+            return name if value else f"not {name}"
+        case "street_pattern":
+            return f"{value} streets"
         case "tags":
             return f"tagged {wording.listed(value)}"
-    return f"{'colour' if name == 'color' else name} {value}"
+    return f"{'colour' if name == 'color' else name} {str(value).removesuffix('.0') if name == 'health' else value}"
+
+
+def _order(order: dict[str, Any], find: Find) -> str:
+    action, target_id = order["action"], order.get("target")
+    target = find(target_id) if target_id and target_id != DESIGNER else None
+    aim = "you" if target_id == DESIGNER else wording.the(target) if target else None
+    if aim is None and order.get("at"):
+        aim = position(order["at"])
+    elif aim is None and target_id:
+        kind = target_id.partition("-")[0]
+        aim = f"the {wording.kind_word(kind) if kind in KINDS else 'target'}"
+    told = f"ordered to {_ORDERS[action]}" + (f"{_PREPOSITIONS.get(action, ' at')} {aim}" if aim else "")
+    if action == "patrol" and len(order.get("path") or ()) == 1 and not target:
+        told = f"ordered to patrol between {position(order['at'])} and {position(order['path'][0])}"
+    via = order.get("via") or ()
+    return told + (f" by way of {position(via[0])}" if len(via) == 1 else "")
 
 
 def _other(feature: Feature, *, withdrawn: bool) -> str:

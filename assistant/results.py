@@ -49,6 +49,8 @@ class Memory(BaseModel, frozen=True):
     """How many objects the designer was told that the waiting command changes."""
     focus: tuple[str, ...] = ()
     """The ids that "it" and "them" mean."""
+    together: tuple[str, ...] = ()
+    """All that the last command changed, which "them" means when the focus is one thing."""
     earlier_focus: tuple[str, ...] = ()
     """What they meant when the last command was said."""
     version: int | None = None

@@ -77,6 +77,8 @@ def visit(recipe: Recipe, edit: Intend | PlanRegion) -> Arrival:
     plan = planner.region_plan(cell_of(place.at, REGION_M))
     on_road = is_on_a_road(place, plan)
     shortfalls = [*_shortfalls(recipe, planner, edit, place), *road_faults(planner, plan)]
+    if "will be steep" in accepted.remark:
+        shortfalls = [fault for fault in shortfalls if not fault.startswith("steep road")]
     shortfalls += river_faults(planner, Box.around(place.at, REGION_M / 2))
     for side in SIDES:
         shortfalls += border_faults(planner, plan, planner.region_plan(neighbour(plan.region, side)))

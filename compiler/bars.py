@@ -12,8 +12,9 @@ from compiler.points import Indexes, Points
 from compiler.traits import heading_of, is_round
 from planner.kernels import kernel
 from planner.noise import Floats, Mask
+from planner.portable import hypot
 from world_record.features import WorldObject
-from world_record.geometry import Box, Point
+from world_record.geometry import Box, Point, step
 
 X0, Y0, HALF0, Z0, X1, Y1, HALF1, Z1, SQUARE = range(9)
 
@@ -71,7 +72,7 @@ class Bars:
 
     def split(self, longest_m: float) -> "Bars":
         starts, ends = self.table[:, :X1], self.table[:, X1:SQUARE]
-        bar, piece, pieces = _pieces(np.hypot(*(ends - starts)[:, :2].T), longest_m)
+        bar, piece, pieces = _pieces(hypot(*(ends - starts)[:, :2].T), longest_m)
         marks = (starts[bar] + (ends - starts)[bar] * (mark / pieces)[:, None] for mark in (piece, piece + 1))
         return Bars(np.column_stack([*marks, self.table[bar, SQUARE]]))
 
@@ -109,7 +110,7 @@ def subdivided(path: Sequence[Point] | Floats, longest_m: float) -> tuple[Floats
     """The path with points added so that no leg is longer than asked, and each point's distance along it."""
     corners = np.array(path, dtype=float)
     corners = corners[np.append(True, np.diff(corners, axis=0).any(axis=1))]
-    legs_m = np.hypot(*np.diff(corners, axis=0).T)
+    legs_m = hypot(*np.diff(corners, axis=0).T)
     leg, piece, pieces = _pieces(legs_m, longest_m)
     share = piece / pieces
     line = np.vstack([corners[leg] + (corners[leg + 1] - corners[leg]) * share[:, None], corners[-1]])
@@ -126,15 +127,14 @@ def _pieces(lengths_m: Floats, longest_m: float) -> tuple[Indexes, Indexes, Inde
 def directions(line: Floats) -> Floats:
     """The unit vector along a line at each of its points."""
     steps = np.gradient(line, axis=0)
-    return np.asarray(steps / np.maximum(np.hypot(*steps.T), 1e-9)[:, None])
+    return np.asarray(steps / np.maximum(hypot(*steps.T), 1e-9)[:, None])
 
 
 def _footprint(item: WorldObject, least_half_m: float) -> tuple[float, ...]:
     (x, y), half_m = item.at, max(item.size("width") / 2, least_half_m)
     if is_round(item):
         return x, y, half_m, 0, x, y, half_m, 0, False
-    angle, reach_m = math.radians(heading_of(item)), max(item.size("length") / 2, least_half_m, 0.01)
-    dx, dy = reach_m * math.sin(angle), reach_m * math.cos(angle)
+    dx, dy = step((0, 0), heading_of(item), max(item.size("length") / 2, least_half_m, 0.01))
     return x - dx, y - dy, half_m, 0, x + dx, y + dy, half_m, 0, True
 
 

@@ -9,7 +9,7 @@ from compiler.blobs import Blob
 from compiler.fields import Parcels, Patchwork
 from compiler.points import Indexes
 from compiler.surface import Cover, Surface
-from compiler.traits import WOOD_KINDS, is_park, number, radius_of, seed_of
+from compiler.traits import WOOD_KINDS, is_bare, is_park, number, radius_of, seed_of
 from planner.climate import BIOME_CODES
 from planner.noise import Floats, noise, ramp
 from world_record.features import WorldObject
@@ -67,7 +67,8 @@ def _plant(ground: Surface, forest: WorldObject) -> Indexes:
     if radius_m >= CLEARINGS_FROM_M:
         xs, ys = ground.points.xs[inside.points] - forest.at[0], ground.points.ys[inside.points] - forest.at[1]
         canopy *= ramp(noise(seed_of(forest), xs, ys, 95, 2), 0.44, 0.32)
-    ground.tree_cover[inside.points] = canopy * number(forest, "density", PARK_COVER if is_park(forest) else 1, 0, 1)
+    density = 0 if is_bare(forest) else number(forest, "density", PARK_COVER if is_park(forest) else 1, 0, 1)
+    ground.tree_cover[inside.points] = canopy * density
     return inside.points
 
 

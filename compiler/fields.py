@@ -10,6 +10,8 @@ from compiler.points import Indexes, Points
 from compiler.traits import number, radius_of, seed_of
 from planner.chance import between
 from planner.noise import Floats, Mask, white
+from planner.portable import hypot
+from world_record.angles import sin_cos
 from world_record.features import WorldObject
 from world_record.geometry import Box, Point, step
 
@@ -96,7 +98,7 @@ class Patchwork:
 
     def _turned(self, points: Points, chosen: Indexes) -> tuple[Floats, Floats]:
         dx, dy = points.xs[chosen] - self.centre[0], points.ys[chosen] - self.centre[1]
-        sin, cos = math.sin(math.radians(self.heading)), math.cos(math.radians(self.heading))
+        sin, cos = sin_cos(self.heading)
         return dx * sin + dy * cos, dx * cos - dy * sin
 
     def _cells(self, along_m: Floats, across_m: Floats) -> tuple[Indexes, Indexes, Floats, Floats]:
@@ -113,7 +115,7 @@ class Patchwork:
     def _many(self, nearby: Indexes, along_m: Floats, across_m: Floats) -> Parcels:
         row, column, middle_m, length_m = self._cells(along_m, across_m)
         width_m = self._row_m
-        corner_m = np.hypot(np.abs(middle_m) + length_m / 2, (np.abs(row) + 0.5) * width_m)
+        corner_m = hypot(np.abs(middle_m) + length_m / 2, (np.abs(row) + 0.5) * width_m)
         inside = corner_m <= self.radius_m + min(0.3 * self.radius_m, OVERHANG_M)
         inset_m = np.minimum(length_m / 2 - np.abs(along_m - middle_m), width_m / 2 - np.abs(across_m - row * width_m))
         furrow_m = np.where(self._is_ploughed_across(column, row), along_m, across_m)

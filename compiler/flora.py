@@ -12,6 +12,7 @@ from compiler.traits import is_park
 from planner.climate import BIOMES
 from planner.noise import Floats, Mask, noise
 from planner.plans import Density, LandUse, PlantCommunity, ZoneChoice
+from planner.portable import hypot
 from planner.things import MEMBER_MARK
 from world_record.catalogue import Biome
 from world_record.features import WorldObject
@@ -142,7 +143,7 @@ def wild_plants(bed: Bed, sources: Sources) -> list[Plant]:
     zones, digests = _zones(bed, sources)
     thinning = np.array([TREES_BY_USE[zone.land_use] * TREES_BY_DENSITY[zone.density] for zone in zones])
     kinds = np.where(bed.roll("tree") < bed.tree_cover * thinning, "tree", _LOW_KINDS[low])
-    kinds[(np.hypot(bed.spots.xs, bed.spots.ys) < START_CLEARING_M) & np.isin(kinds, ["tree", "rock"])] = ""
+    kinds[(hypot(bed.spots.xs, bed.spots.ys) < START_CLEARING_M) & np.isin(kinds, ["tree", "rock"])] = ""
     spots = bed.each(bed.stands(), bed.roll("growth"), bed.biome, bed.shore_m)
     plants = []
     for kind, zone, digest, spot in zip(kinds.tolist(), zones, digests, spots, strict=True):

@@ -11,6 +11,7 @@ from compiler.surface import Cover, Surface
 from compiler.traits import radius_of, seed_of
 from planner.climate import BIOME_CODES, TREE_COVER
 from planner.noise import Floats, noise, ramp, ridges
+from planner.portable import power
 from world_record.edits import GroundEdit, LevelGround, PaintGround, RaiseGround
 from world_record.features import Stroke, WorldObject
 from world_record.reach import LEVEL_BLEND_M
@@ -47,7 +48,7 @@ def _raise_mountain(ground: Surface, mountain: WorldObject) -> None:
     inside, seed = Blob.of(mountain).near(ground.points), seed_of(mountain)
     xs, ys = ground.points.xs[inside.points] - mountain.at[0], ground.points.ys[inside.points] - mountain.at[1]
     ravines = (1 - ridges(seed, xs, ys, 0.8 * radius_of(mountain), 4)) * ramp(inside.outward, 0, 0.4)
-    rise_m = mountain.size("height") * (1 - inside.outward) ** 1.35 * (1 - RAVINE_SHARE * ravines)
+    rise_m = mountain.size("height") * power(1 - inside.outward, 1.375) * (1 - RAVINE_SHARE * ravines)
     ground.height_m[inside.points] += rise_m
     exposure_m = rise_m * (1 + 0.35 * noise(seed, xs, ys, 40, 3))
     ground.biome[inside.points[exposure_m > ROCK_LINE_M]] = BIOME_CODES["rock"]

@@ -8,6 +8,7 @@ import numpy as np
 from compiler.points import Indexes, rows_of
 from planner.chance import derive
 from planner.noise import Floats, white
+from planner.portable import hypot
 from world_record.geometry import TILE_M, Box, Point
 
 SPACING_M = TILE_M / 20
@@ -46,7 +47,7 @@ class Lattice:
     def beside(self, places: Floats) -> Spots:
         """The spots from which a plant could block one of the places."""
         spots = self.spots(*self._cell(places).T)
-        return rows_of(spots, np.hypot(spots.xs - places[:, 0], spots.ys - places[:, 1]) <= BLOCKS_WITHIN_M)
+        return rows_of(spots, hypot(spots.xs - places[:, 0], spots.ys - places[:, 1]) <= BLOCKS_WITHIN_M)
 
     def _cell(self, places: Floats) -> Indexes:
         return np.floor((places - self.centre) / SPACING_M + 0.5).astype(np.int64)

@@ -14,6 +14,7 @@ from compiler.terrain import Terrain
 from compiler.traits import planned_level_m, planned_list
 from compiler.waters import Lake, River, Water
 from planner.noise import Floats
+from planner.portable import hypot, interp
 from world_record.catalogue import KINDS
 from world_record.features import WorldObject
 
@@ -46,7 +47,7 @@ def measure_deck(item: WorldObject, beneath: Beneath) -> Deck:
     half_m = max(item.size("width") / 2, LEAST_DECK_HALF_M)
     outward = directions(line)[[0, -1]] * [[-1], [1]]
     landings = np.column_stack([line[[0, -1]], outward, [half_m, half_m], z_m[[0, -1]]])
-    bends = np.hypot(*np.diff(line, 2, axis=0).T) > 1e-6
+    bends = hypot(*np.diff(line, 2, axis=0).T) > 1e-6
     joints = Bars.discs(line[1:-1, 0][bends], line[1:-1, 1][bends], half_m, z_m[1:-1][bends])
     line[[0, -1]] += DECK_OVERLAP_M * outward
     return Deck(Bars.joined([Bars.along(line, half_m, z_m, square=True), joints]), landings)
@@ -106,5 +107,5 @@ def _deck_heights(deck: WorldObject, line: Floats, along_m: Floats, terrain: Ter
         # A bridge starts from the top of each bank, not from where the river has cut it down.
         ends_m = np.maximum(terrain.bedrock(ground.points).height_m, ground.level_m + CLEARANCE_M)[[0, -1]]
         camber_m = np.minimum(deck.size("height"), CAMBER_SLOPE * np.minimum(along_m, along_m[-1] - along_m))
-    straight_m = np.interp(along_m, along_m[[0, -1]], ends_m)
+    straight_m = interp(along_m, along_m[[0, -1]], ends_m)
     return np.asarray(np.maximum(straight_m + camber_m, ground.level_m + CLEARANCE_M / 2))

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from compiler.outlines import Obstacles, footprints
-from compiler.traits import AREA_KINDS, is_greenery, is_overhead, precedence, radius_of
+from compiler.traits import AREA_KINDS, is_built, is_greenery, is_overhead, precedence, radius_of
 from world_record.catalogue import KINDS
-from world_record.features import WorldObject
-from world_record.reach import SETTLEMENT_KINDS, is_deck, is_road, is_water
+from world_record.features import Feature, WorldObject
+from world_record.reach import SETTLEMENT_KINDS, is_deck, is_landform, is_road, is_water
 
 CLEARANCE_M = 0.4
 LONGEST_PROBE_M = 22
@@ -33,6 +33,17 @@ def standing(generated: Sequence[WorldObject], others: Sequence[WorldObject]) ->
     return [item for item in generated if item.id not in displaced]
 
 
+def may_displace(feature: Feature) -> bool:
+    """Whether it could make a generated building give way. A landform can, by letting the sea in."""
+    if isinstance(feature, WorldObject) and feature.family == "placed":
+        return _takes_ground(feature) and _is_bulky(feature)
+    return is_landform(feature) or (isinstance(feature, WorldObject) and _takes_ground(feature))
+
+
+def _is_bulky(item: WorldObject) -> bool:
+    return item.size("width") * item.size("length") >= SMALL_M2 and not is_greenery(item)
+
+
 def _takes_ground(item: WorldObject) -> bool:
     if item.family == "area":
         return item.kind in AREA_KINDS or item.kind == "pit" or is_water(item)
@@ -48,10 +59,12 @@ def _displaces(obstacle: WorldObject, item: WorldObject, home: WorldObject | Non
         # A park or a field is cut out of a town, but a wood planted over all of it leaves the houses standing.
         fits = obstacle.kind in SETTLEMENT_KINDS or (home is not None and radius_of(obstacle) < radius_of(home))
         return fits and obstacle.parent is None and (home is None or precedence(obstacle) > precedence(home))
+    if item.family == "creature" and is_built(obstacle):
+        return False  # it steps aside when it wakes, as one made by hand does
     if obstacle.family == "line":
         passable = is_road(obstacle) or is_deck(obstacle)
         in_a_square = item.kind == "well" and home is not None  # whose paving carries a road round it
         return not (passable and (in_a_square or item.family == "creature" or not KINDS[item.kind].solid))
     if item.family == "creature" or is_greenery(item):
         return KINDS[obstacle.kind].solid and not (obstacle.origin and is_greenery(obstacle))
-    return obstacle.size("width") * obstacle.size("length") >= SMALL_M2 and not is_greenery(obstacle)
+    return _is_bulky(obstacle)

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from compiler.blobs import Blob
 from compiler.traits import WOOD_KINDS, extent_m, heading_of, radius_of
 from planner.noise import Floats, Mask
+from planner.portable import hypot
+from world_record.angles import sin_cos
 from world_record.features import WorldObject
 from world_record.geometry import Box
 from world_record.reach import is_water
@@ -19,9 +21,9 @@ _CORNERS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) / 2
 
 
 def oblongs(centres: Floats, headings: Floats, widths_m: Floats | float, lengths_m: Floats | float) -> Geometries:
-    angles = np.radians(headings)
-    ahead = np.column_stack([np.sin(angles) * lengths_m, np.cos(angles) * lengths_m])
-    right = np.column_stack([np.cos(angles) * widths_m, -np.sin(angles) * widths_m])
+    sin, cos = sin_cos(headings)
+    ahead = np.column_stack([sin * lengths_m, cos * lengths_m])
+    right = np.column_stack([cos * widths_m, -sin * widths_m])
     corners = centres[:, None] + _CORNERS[:, :1] * right[:, None] + _CORNERS[:, 1:] * ahead[:, None]
     return np.asarray(shapely.polygons(corners))
 
@@ -30,7 +32,7 @@ def footprints(items: Sequence[WorldObject], longest_m: float = np.inf, shrunk_m
     """Placed objects as oblongs. One whose diagonal is over `longest_m` has it shrunk to `shrunk_m`."""
     rows = [(*item.at, heading_of(item), *extent_m(item)) for item in items]
     xs, ys, headings, widths_m, lengths_m = np.array(rows).reshape(-1, 5).T
-    diagonals_m = np.hypot(widths_m, lengths_m)
+    diagonals_m = hypot(widths_m, lengths_m)
     scale = np.where(diagonals_m > longest_m, shrunk_m / diagonals_m, 1)
     return oblongs(np.column_stack([xs, ys]), headings, widths_m * scale, lengths_m * scale)
 
@@ -71,7 +73,7 @@ def touching(items: Sequence[WorldObject], box: Box) -> list[WorldObject]:
 
 def _distance_m(item: WorldObject, box: Box) -> float:
     x, y = item.at
-    return float(np.hypot(max(box.x0 - x, 0, x - box.x1), max(box.y0 - y, 0, y - box.y1)))
+    return float(hypot(max(box.x0 - x, 0, x - box.x1), max(box.y0 - y, 0, y - box.y1)))
 
 
 def _core(item: WorldObject) -> tuple[Any, float]:

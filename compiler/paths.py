@@ -6,6 +6,7 @@ from scipy.sparse.csgraph import dijkstra
 
 from compiler.points import Indexes
 from planner.noise import Floats
+from planner.portable import hypot
 
 GridCell = tuple[int, int]
 """Row and column."""
@@ -29,7 +30,7 @@ def cheapest_way(costs: Floats, start: GridCell, goal: GridCell, heights: Floats
         beside = np.minimum(numbers[rows + north, columns], numbers[rows, columns + east])
         origins = np.flatnonzero(np.minimum(numbers[rows + north, columns + east], beside) >= 0)
         here, there = (rows[origins], columns[origins]), (rows[origins] + north, columns[origins] + east)
-        length = np.hypot(north, east)
+        length = hypot(north, east)
         climb = 0 if heights is None else ((heights[there] - heights[here]) / length) ** 2
         ends.append(np.stack([origins, numbers[there]]))
         weights.append(length * ((costs[here] + costs[there]) / 2 + climb))

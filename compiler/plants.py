@@ -15,6 +15,7 @@ from compiler.surface import NO_AREA, Cover, Surface
 from compiler.traits import WOOD_KINDS, is_greenery, is_overhead, radius_of, seed_of
 from planner.chance import derive
 from planner.noise import Mask
+from planner.portable import hypot
 from planner.things import MEMBER_MARK
 from world_record.features import WorldObject
 from world_record.geometry import Box, Point
@@ -96,7 +97,7 @@ def _is_fertile(ground: Surface) -> Mask:
     """`ground` holds the spots, then the points a metre east of them, then those a metre north."""
     here, east, north = ground.height_m.reshape(3, -1)
     is_open = (ground.cover == Cover.NATURAL) & (ground.shore_m > CLEARANCE_M) & ~ground.wet
-    return np.asarray(is_open[: here.size] & (here > LOWEST_M) & (np.hypot(east - here, north - here) < STEEPEST))
+    return np.asarray(is_open[: here.size] & (here > LOWEST_M) & (hypot(east - here, north - here) < STEEPEST))
 
 
 def _taken(scene: Scene) -> Bars:

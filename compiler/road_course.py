@@ -17,6 +17,7 @@ from compiler.surface import Cover
 from compiler.traits import is_greenery
 from compiler.waters import River
 from planner.noise import Floats, Mask
+from planner.portable import hypot
 from world_record.catalogue import KINDS
 from world_record.errors import LimitError
 from world_record.features import WorldObject
@@ -140,6 +141,6 @@ def _kept_clear(line: Floats, buildings: list[WorldObject]) -> Floats:
         near, building = tree.query(spots, "dwithin", CLEARANCE_M)
         ends = shapely.get_coordinates(shapely.shortest_line(outlines[building], spots[near]))
         away = ends[1::2] - ends[::2]
-        gaps_m = np.hypot(*away.T)[:, None]
+        gaps_m = hypot(*away.T)[:, None]
         np.add.at(line, near + 1, away / np.maximum(gaps_m, 1e-6) * (CLEARANCE_M - gaps_m) / 2)
     return line

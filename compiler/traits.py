@@ -4,8 +4,8 @@ import math
 
 from planner.chance import derive
 from world_record.catalogue import KINDS
-from world_record.features import WorldObject
-from world_record.reach import SETTLEMENT_KINDS, stands_as_generated
+from world_record.features import Feature, WorldObject
+from world_record.reach import SETTLEMENT_KINDS, is_water, stands_as_generated
 
 ROUND_SHAPES = frozenset({"turret", "mill", "well", "fire", "crown", "blossom", "stone", "dome", "drum", "cone"})
 WOOD_KINDS = frozenset({"forest", "park"})
@@ -66,6 +66,10 @@ def is_park(area: WorldObject) -> bool:
     return area.kind == "park" or area.attributes.get("park") is True
 
 
+def is_bare(area: WorldObject) -> bool:
+    return area.attributes.get("bare") is True
+
+
 def covers_ground(item: WorldObject) -> bool:
     """An untouched field amid planned farmland only names some of that land's parcels."""
     is_open_field = item.attributes == {"open_field": True} and stands_as_generated(item)
@@ -79,6 +83,13 @@ def is_overhead(item: WorldObject) -> bool:
 
 def is_building(item: WorldObject) -> bool:
     return "building" in KINDS[item.kind].groups and not is_overhead(item)
+
+
+def is_built(feature: Feature) -> bool:
+    """Whether it is a building, a prop, a wall or the like that a designer has put where it is."""
+    if not isinstance(feature, WorldObject) or is_water(feature):
+        return False
+    return feature.family in ("placed", "line") and not stands_as_generated(feature)
 
 
 def is_greenery(item: WorldObject) -> bool:

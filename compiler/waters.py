@@ -11,6 +11,7 @@ from compiler.blobs import Blob
 from compiler.points import Indexes, Points, rows_of
 from compiler.surface import SEA_LEVEL_M, Cover, Surface
 from planner.noise import Floats, ramp
+from planner.portable import power
 
 BANK_M = 16
 """How far from the water's edge its bank meets the land."""
@@ -48,7 +49,9 @@ class River:
     def reach(self, points: Points) -> Reach:
         near = self.bars.near(points, BANK_M)
         outward = np.minimum(1 + near.gap_m / near.half_m, 1)
-        return Reach(near.points, near.gap_m, near.z_m, self.depth_m * (1 - outward**4), 2 - outward + self.is_drawn)
+        return Reach(
+            near.points, near.gap_m, near.z_m, self.depth_m * (1 - power(outward, 4)), 2 - outward + self.is_drawn
+        )
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,9 +10,10 @@ from compiler.ground import read_ground
 from compiler.points import Points
 from compiler.scene import Scene
 from compiler.surface import NO_AREA
-from compiler.traits import WOOD_KINDS
+from compiler.traits import WOOD_KINDS, is_built
 from planner.chance import between, pick, roll
 from planner.climate import BIOMES
+from planner.portable import hypot
 from world_record.catalogue import KINDS, Biome
 from world_record.features import WorldObject
 from world_record.geometry import TILE_M, Box, Cell, Point
@@ -50,6 +52,8 @@ def wildlife(scene: Scene, box: Box) -> list[WorldObject]:
     ]
     if not animals:
         return []
+    if any(map(is_built, scene.stored)):  # what was built on their ground since does not do away with them
+        scene = replace(scene, stored=[feature for feature in scene.stored if not is_built(feature)])
     places = Points.of([animal.at for animal in animals])
     readings, areas = read_ground(scene, places), scene.terrain.sample(places).area
     in_the_wild = [area == NO_AREA or scene.terrain.areas[area].kind in WOOD_KINDS for area in areas]
@@ -74,7 +78,7 @@ def _group(scene: Scene, tile: Cell, home: Point, biome: Biome) -> Iterator[Worl
     seed, plan = scene.sources.recipe.seed, scene.sources.planner.tile_plan(tile)
     east, north = (int(coordinate % TILE_M >= TILE_M / 2) for coordinate in home)
     kinds = LIVESTOCK if plan.zones[east + 2 * north].land_use == "pasture" else GAME.get(biome, ())
-    if np.hypot(*home) < SAFE_START_M:
+    if hypot(*home) < SAFE_START_M:
         kinds = tuple(kind for kind in kinds if "monster" not in KINDS[kind].groups)
     if not kinds:
         return

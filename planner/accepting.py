@@ -4,15 +4,21 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple, get_args
 
+import numpy as np
+
+from planner.choosing import PRIORS
+from planner.region import plan_region
+from planner.routing import MAX_GRADE, least_grade
 from planner.sites import RADIUS_M
-from planner.situation import Wishes
+from planner.situation import Situation, Wishes, heart_of
 from planner.start import MEADOW_M, ORIGIN
 from planner.things import extent_m
 from planner.wishes import UnmetError, Wish, meet
 from world_record.catalogue import KINDS
 from world_record.edits import PlanEdit
 from world_record.errors import EditError
-from world_record.features import WorldObject
+from world_record.features import Intent, WorldObject
+from world_record.geometry import REGION_M, cell_of
 from world_record.plan_edits import Fixture, Intend, Reroll, Trade
 
 MAX_FIXTURES = 2_000
@@ -40,7 +46,18 @@ def accept(earlier: Wishes, edit: PlanEdit, stored: Iterable[WorldObject], homes
         wish = meet(earlier.start.nature, edit, fixtures)
     except UnmetError as error:
         raise EditError(f"a {edit.kind} cannot be planned at ({edit.at[0]:,.0f}, {edit.at[1]:,.0f}): {error}") from None
-    return Accepted(fixtures, _remark(edit, wish, blank=earlier.start.nature.blank))
+    blank = earlier.start.nature.blank
+    grade = 0.0 if blank else _steepest_road(earlier, Intent(id="", edit=edit, fixtures=fixtures), wish)
+    return Accepted(fixtures, _remark(edit, wish, grade, blank=blank))
+
+
+def _steepest_road(earlier: Wishes, intent: Intent, wish: Wish) -> float:
+    """The grade, in the wish's region as the priors plan it. No model is asked, and nothing is stored."""
+    region = cell_of(wish.at, REGION_M)
+    bearing = (each for each in (*earlier.intents, intent) if each.edit.reach().touches(heart_of(region)))
+    plan = plan_region(Situation(earlier.recipe, tuple(bearing), region), PRIORS)
+    roads = (road for road in plan.objects if road.kind == "road")
+    return max((least_grade(np.array(road.path), np.array(road.attributes["heights"])) for road in roads), default=0)
 
 
 def _takes_ground(item: WorldObject) -> bool:
@@ -78,7 +95,7 @@ def _promised(earlier: Wishes) -> tuple[Fixture, ...]:
     return tuple(Fixture(id="", kind=kind, at=at, radius=radius_m, wished=True) for kind, at, radius_m in places)
 
 
-def _remark(edit: Intend, wish: Wish, *, blank: bool) -> str:
+def _remark(edit: Intend, wish: Wish, grade: float, *, blank: bool) -> str:
     remarks = []
     if (moved_m := math.dist(edit.at, wish.at)) > WORTH_MENTIONING_M:
         where = f"({wish.at[0]:,.0f}, {wish.at[1]:,.0f})"
@@ -89,4 +106,6 @@ def _remark(edit: Intend, wish: Wish, *, blank: bool) -> str:
         remarks.append("There is no sea or lake there, so it gets a lake to fish in.")
     if edit.is_settlement and not wish.on_road and not blank:
         remarks.append("No road can reach it: sea or mountains cut it off.")
+    if grade > MAX_GRADE:
+        remarks.append(f"A road there will be steep: it climbs {grade:.1%}, where others keep to {MAX_GRADE:.0%}.")
     return " ".join(remarks)

@@ -8,6 +8,7 @@ import shapely
 from numpy.typing import NDArray
 
 from planner.noise import Floats
+from planner.portable import interp
 from planner.routing import distances_m
 from world_record.features import WorldObject
 
@@ -40,7 +41,7 @@ def bridged(points: Floats, waters: Sequence[WorldObject]) -> Crossing:
         marks_m = kept_m | {0.0, float(along_m[-1]), first_m, last_m, *firsts_m}
         firsts_m.append(first_m)
     ordered_m = sorted(marks_m)
-    straightened = np.column_stack([np.interp(ordered_m, along_m, axis) for axis in points.T])
+    straightened = np.column_stack([interp(ordered_m, along_m, axis) for axis in points.T])
     return Crossing(straightened, sorted(ordered_m.index(first_m) for first_m in firsts_m))
 
 

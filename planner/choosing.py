@@ -85,7 +85,7 @@ def choose_jointly(scores: Weights, rules: Sequence[Rule]) -> dict[str, Any]:
     """
     fields = list(scores)
     ranked = [sorted(scores[field].items(), key=lambda scored: -scored[1]) for field in fields]
-    best_still_to_come = [sum(choices[0][1] for choices in ranked[depth:]) for depth in range(len(fields) + 1)]
+    best_still_to_come = [math.fsum(choices[0][1] for choices in ranked[depth:]) for depth in range(len(fields) + 1)]
     due: list[list[Rule]] = [[] for _ in fields]
     for rule in rules:
         due[max(map(fields.index, rule.fields))].append(rule)

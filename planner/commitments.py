@@ -18,6 +18,7 @@ from planner.network import (
 )
 from planner.noise import Floats, Mask
 from planner.plans import Commitments, RiverCrossing, RoadCrossing, Side
+from planner.portable import interp
 from planner.survey import SIDE, STEP_M, Survey, survey
 from planner.things import spot
 from world_record.features import WorldObject
@@ -128,7 +129,7 @@ def _river_crossings(river: WorldObject, box: Box) -> Iterator[RiverCrossing]:
             share = (line_m - start[axis]) / (end[axis] - start[axis])
             if box.holds(at := spot(blend(start, end, share))):
                 level_m, width_m = (
-                    round(float(np.interp(share, (0, 1), river.attributes[name][index : index + 2])), 2)
+                    round(float(interp(share, (0, 1), river.attributes[name][index : index + 2])), 2)
                     for name in ("levels", "widths")
                 )
                 leaves = (end[axis] > start[axis]) == (side in ("north", "east"))

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from planner.chance import derive
 from planner.noise import Floats, ramp, ridges
+from planner.portable import hypot, power
 from planner.relief import BLANK_HEIGHT_M, Nature, upland_m
 from planner.rivers import valleys, waters_in
 from planner.terraces import FAR_M, Terrace, Terraced, as_rows, terraced
@@ -85,7 +86,7 @@ class Country:
             crests = ridges(derive(self.nature.seed, "wished peak"), xs, ys, 1.1 * peak.radius_m, 4)
             # Spurs run out along the crests, and the foot draws in between them.
             foot_m = np.minimum(peak.radius_m * (0.7 + 0.7 * crests), peak.radius_m + SPUR_M)
-            shape = np.maximum(1 - np.hypot(xs - peak.at[0], ys - peak.at[1]) / foot_m, 0) ** 1.5
+            shape = power(np.maximum(1 - hypot(xs - peak.at[0], ys - peak.at[1]) / foot_m, 0), 1.5)
             height_m = height_m + peak.height_m * shape * ramp(gap_m, 0, 3 * RIVER_BERTH_M)
         return height_m
 

@@ -14,6 +14,7 @@ from planner.macro import BARREN, LANDMARK_ROOM_M
 from planner.names import feature_name
 from planner.noise import Floats, Mask
 from planner.plans import Ecology, Landmark
+from planner.portable import hypot
 from planner.routing import resampled
 from planner.sites import Charter, least_turn, prominence_m, whim
 from planner.survey import BORDER_GAP_M, DRY_M, FAR_M, Survey, gap_to_mask
@@ -144,7 +145,7 @@ class Countryside:
         """A signpost in the widest angle of each fork."""
         for fork in forks:
             places = [step(fork, heading, 7) for heading in range(0, 360, 30)]
-            at = max(places, key=lambda place: round(float(np.hypot(*(self._road_points - place).T).min()), 2))
+            at = max(places, key=lambda place: round(float(hypot(*(self._road_points - place).T).min()), 2))
             self._place("sign", at, destination and f"To {destination}", heading=round(heading_to(at, fork)) % 360)
 
     def inside(self, charter: Charter, entrances: Sequence[float]) -> None:
@@ -222,5 +223,5 @@ class Countryside:
     def _facing_road(self, at: Point) -> int:
         if not len(self._road_points):
             return int(360 * roll(self._seed, "heading", self._ground.index_of(at)))
-        x, y = self._road_points[np.hypot(*(self._road_points - at).T).argmin()]
+        x, y = self._road_points[hypot(*(self._road_points - at).T).argmin()]
         return round(heading_to(at, (x, y))) % 360

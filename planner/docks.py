@@ -5,9 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from planner.country import Country
+from planner.portable import hypot
 from planner.sites import Charter
 from planner.survey import STEP_M, Survey
 from planner.things import extent_m, line
+from world_record.angles import sin_cos
 from world_record.features import WorldObject
 from world_record.geometry import step
 
@@ -24,13 +26,13 @@ _HEADINGS = range(0, 360, 10)
 def possible_docks(country: Country, ground: Survey, charter: Charter) -> Iterator[WorldObject]:
     """From the shore of the sea or a lake out over the water, within the region; the nearest first."""
     marks_m = np.arange(charter.radius_m, charter.radius_m + REACH_M, 2.0)
-    angles = np.radians(_HEADINGS)[:, None]
-    xs, ys = charter.at[0] + np.sin(angles) * marks_m, charter.at[1] + np.cos(angles) * marks_m
+    east, north = sin_cos(np.array(_HEADINGS, float)[:, None])
+    xs, ys = charter.at[0] + east * marks_m, charter.at[1] + north * marks_m
     wet = country.heights_m(xs.flatten(), ys.flatten()).reshape(xs.shape) < SHORE_M
     lakes = [water for water in ground.waters if water.kind == "lake"]
     lake_index = np.full(xs.shape, -1)
     for index, water in enumerate(lakes):
-        lake_index[np.hypot(xs - water.at[0], ys - water.at[1]) < extent_m(water)] = index
+        lake_index[hypot(xs - water.at[0], ys - water.at[1]) < extent_m(water)] = index
     wet |= lake_index >= 0
     for mark, way in sorted((int(ray.argmax()), way) for way, ray in enumerate(wet) if ray.any()):
         lake = lakes[lake_index[way, mark]] if lake_index[way, mark] >= 0 else None

@@ -1,5 +1,6 @@
 """Macro's question about a region: the measured facts, what is likely there, and what can be built."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass
 from typing import get_args
@@ -10,6 +11,7 @@ from planner.choosing import Rule, Subject, Weights
 from planner.climate import BIOMES, Terrain
 from planner.network import HIGHWAY_WIDTH_M, SETTLING
 from planner.plans import Commitments, Setting, SettlementSize
+from planner.portable import power
 from planner.sites import Charter, Sites
 from planner.survey import FAR_M, Survey
 from world_record.catalogue import Biome
@@ -80,10 +82,10 @@ def macro_subject(here: Circumstances) -> Subject:
 
 
 def _priors(here: Circumstances) -> Weights:
-    fertile = 1.05 - sum(share for biome, share in here.biome_shares.items() if biome in BARREN)
+    fertile = 1.05 - math.fsum(share for biome, share in here.biome_shares.items() if biome in BARREN)
     odds = SETTLING[here.brief.settled].settlement_odds * max(fertile, 0.1)
     odds *= (0.06 * here.roads**2 + NEVER) / (1 + 4 * here.guests)
-    town = (900 if here.is_market else 0.015) * min(1, SETTLING[here.brief.settled].settlement_odds) ** 3
+    town = (900 if here.is_market else 0.015) * float(power(min(1, SETTLING[here.brief.settled].settlement_odds), 3))
     village = 6 if here.is_market else 0.6
     offered = {"plain", *(setting for _, setting in here.sites)}
     highway = any(crossing.width >= HIGHWAY_WIDTH_M for crossing in here.commitments.roads)

@@ -13,6 +13,7 @@ from planner.climate import BIOMES, HOT_C, Terrain
 from planner.macro import BARREN, NEVER
 from planner.noise import Floats
 from planner.plans import Ecology, LandUse, PlantCommunity, StreetPattern, TilePlan, ZoneChoice
+from planner.portable import hypot, power
 from world_record.catalogue import Biome
 from world_record.features import WorldObject
 from world_record.geometry import TILE_M, Cell
@@ -86,10 +87,10 @@ def measure_zones(
     for item in sorted(things, key=lambda item: -(item.radius or 0)):
         if item.path:
             course = np.array(item.path[::3])
-            gaps_m = np.hypot(xs[:, SAMPLES // 2, None] - course[:, 0], ys[:, SAMPLES // 2, None] - course[:, 1])
+            gaps_m = hypot(xs[:, SAMPLES // 2, None] - course[:, 0], ys[:, SAMPLES // 2, None] - course[:, 1])
             beside[item.kind] |= gaps_m.min(axis=1) < TILE_M / 3
             continue
-        beyond_rim_m = np.hypot(xs - item.at[0], ys - item.at[1]) - (item.radius or 0)
+        beyond_rim_m = hypot(xs - item.at[0], ys - item.at[1]) - (item.radius or 0)
         use = _use_of(item)
         if use == "settlement":
             settlement_gap_m = np.minimum(settlement_gap_m, beyond_rim_m.mean(axis=1))
@@ -140,7 +141,7 @@ def _priors(zone: Zone) -> Weights:
     plants = dict.fromkeys(get_args(PlantCommunity), NEVER) | PLANTS[zone.biome]
     plants["grasses"] *= 0.02 if wooded else 3
     if zone.biome == "forest":
-        plants["conifer"] = 0.04 * 2 ** ((11 - zone.temperature_c) * 1.2)
+        plants["conifer"] = 0.04 * float(power(2.0, (11 - zone.temperature_c) * 1.2))
     if zone.by_river and zone.temperature_c < HOT_C:
         plants["wetland"] += 0.7
     return {

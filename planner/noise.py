@@ -6,12 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from planner.kernels import kernel
+from world_record.angles import sin_cos
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 
-_ANGLES = (np.arange(16) + 0.5) * (math.pi / 8)
-_GRADIENTS = np.round(np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]) * 1.6, 4)
+_ANGLES = (np.arange(16) + 0.5) * 22.5
+_GRADIENTS = np.round(np.column_stack(sin_cos(_ANGLES)[::-1]) * 1.6, 4)
 _X_STRIDE = np.uint64(0x9E3779B97F4A7C15)
 _Y_STRIDE = np.uint64(0xC2B2AE3D27D4EB4F)
 _MIXER = np.uint64(0xD6E8FEB86659FD93)

@@ -14,16 +14,17 @@ from planner.plans import RegionPlan, TilePlan
 from planner.region import REGION_KINDS, plan_region
 from planner.relief import Nature
 from planner.rivers import waters, waters_in
-from planner.situation import Situation, Wishes
+from planner.situation import Situation, Wishes, heart_of
 from planner.survey import survey
 from planner.terrain import planned_terrain
 from planner.things import bounds, owner_of
 from planner.tiles import plan_tile
 from world_record.edits import PlanEdit
+from world_record.errors import StorageError
 from world_record.features import Intent, WorldObject
-from world_record.geometry import REGION_M, REGION_TILES, TILE_M, Box, Cell
+from world_record.geometry import REGION_M, REGION_TILES, Box, Cell
 from world_record.reach import SETTLEMENT_KINDS
-from world_record.recipe import Brief, Recipe
+from world_record.recipe import GENERATOR_VERSION, Brief, Recipe
 
 OVERHANG_M = 8
 """How far a region's roads and docks may reach over its border."""
@@ -37,6 +38,11 @@ class Planner:
     """Cheap to make and safe to share between threads: its results are cached, within bounds, for the process."""
 
     def __init__(self, recipe: Recipe, intents: Sequence[Intent] = (), decider: Decider = PRIORS) -> None:
+        if recipe.generator > GENERATOR_VERSION:
+            raise StorageError(
+                f"this world's land is made by generator {recipe.generator}, and this release has "
+                f"{GENERATOR_VERSION}; upgrade Worldwright to open it"
+            )
         self._recipe, self._intents, self._decider = recipe, tuple(intents), decider
         self._reaches = [intent.edit.reach() for intent in intents]
         self._known_wishes: dict[tuple[int, ...], Wishes] = {}
@@ -115,9 +121,7 @@ class Planner:
 
     def _situation(self, region: Cell) -> Situation:
         if region not in self._situations:
-            # A reach runs some tiles into the next regions, for what overhangs them. It does not re-plan those.
-            heart = Box.of_cell(region, REGION_M).grown(-3 * TILE_M)
-            self._situations[region] = Situation(self._recipe, self._wishes(heart).intents, region)
+            self._situations[region] = Situation(self._recipe, self._wishes(heart_of(region)).intents, region)
         return self._situations[region]
 
     def _points(self, xs: ArrayLike, ys: ArrayLike) -> tuple[tuple[int, ...], Floats, Floats, Wishes]:

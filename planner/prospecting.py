@@ -7,6 +7,7 @@ import numpy as np
 
 from planner.country import Country
 from planner.noise import Floats
+from planner.portable import hypot
 from planner.sites import WATERSIDE_REACH_M
 from planner.survey import BORDER_BERTH_M, DRY_M, STEP_M, WATERSIDE_M, survey
 from planner.things import gap_m
@@ -35,9 +36,9 @@ def candidates(natural: Country, edit: Intend, fixtures: Sequence[Fixture]) -> I
     """Places within the leeway, the best first."""
     steps = int(edit.leeway_m // STEP_M)
     dx, dy = (grid.ravel() * float(STEP_M) for grid in np.mgrid[-steps : steps + 1, -steps : steps + 1])
-    near = np.hypot(dx, dy) <= edit.leeway_m
+    near = hypot(dx, dy) <= edit.leeway_m
     xs, ys = edit.at[0] + dx[near], edit.at[1] + dy[near]
-    toil = np.round(np.hypot(dx, dy)[near] + _faults(natural, edit, xs, ys), 3)
+    toil = np.round(hypot(dx, dy)[near] + _faults(natural, edit, xs, ys), 3)
     needed_m = edit.radius_m + WATERSIDE_M
     toil[gap_m(obstacles(edit, fixtures), xs, ys, needed_m) < needed_m] = np.inf
     settlements = [fixture for fixture in fixtures if fixture.kind in ("village", "town")]
@@ -46,7 +47,7 @@ def candidates(natural: Country, edit: Intend, fixtures: Sequence[Fixture]) -> I
     while np.isfinite(toil.min()):
         best = toil.argmin()
         yield round(float(xs[best]), 2), round(float(ys[best]), 2)
-        toil[np.hypot(xs - xs[best], ys - ys[best]) < APART_M] = np.inf
+        toil[hypot(xs - xs[best], ys - ys[best]) < APART_M] = np.inf
 
 
 def _faults(natural: Country, edit: Intend, xs: Floats, ys: Floats) -> Floats:

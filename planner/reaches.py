@@ -3,6 +3,7 @@
 import math
 from functools import lru_cache
 from itertools import pairwise
+from operator import truediv
 
 import numpy as np
 
@@ -10,9 +11,11 @@ from planner.chance import between, derive, roll
 from planner.drainage import AVERAGE_RAIN, FULL_FLOW, RIVER_FLOW, donors, flow, main_donor, node
 from planner.names import river_name
 from planner.noise import Floats, noise, ramp
+from planner.portable import hypot, interp, power
 from planner.relief import Nature
 from planner.terraces import Terrace
 from planner.things import centimetres, line
+from world_record.angles import sin_cos
 from world_record.features import WorldObject
 from world_record.geometry import Cell, heading_to
 
@@ -71,7 +74,7 @@ def _wedge(nature: Nature, cell: Cell, towards: Cell) -> tuple[float, float]:
     ahead = heading_to(here.at, node(nature, towards).at)
     turns = [(heading_to(here.at, node(nature, other).at) - ahead) % 360 for other in joined if other != towards]
     left, right = (
-        math.tan(math.radians(min(_WEDGE_SHARE * gap, _WIDEST_WEDGE)))
+        truediv(*sin_cos(min(_WEDGE_SHARE * gap, _WIDEST_WEDGE)))
         for gap in (360 - max(turns, default=0), min(turns, default=360))
     )
     return left, right
@@ -112,7 +115,7 @@ class Reach:
         shares = np.linspace(0, 1, round(1.25 * self.length_m / POINT_SPACING_M))
         profile_m = self._profile_m(shares)
         count = int(np.count_nonzero(profile_m > MOUTH_M)) + 1
-        widths_m = np.interp(shares, (0, 1), self.widths_m)[:count]
+        widths_m = interp(shares, (0, 1), self.widths_m)[:count]
         widths_m += np.minimum(1.5 * widths_m, FLARE_M) * ramp(profile_m[:count], 0.4, -1.6)
         return line(
             "river",
@@ -141,22 +144,22 @@ class Reach:
         along_m, left_m = east_m * dx + north_m * dy, north_m * dx - east_m * dy
         leaving, arriving = (np.where(left_m > 0, *wedge) for wedge in self.wedges)
         room_m = np.clip(np.minimum(along_m * leaving, (self.length_m - along_m) * arriving), 1e-6, STRAY_M)
-        eased_m = left_m / (1 + (left_m / room_m) ** 4) ** 0.25
+        eased_m = left_m / power(1 + power(left_m / room_m, 4), 0.25)
         return np.asarray(points + (eased_m - left_m)[:, None] * (-dy, dx))
 
     def _profile_m(self, shares: Floats) -> Floats:
-        return np.asarray(np.interp(shares, self.falls, self.heights_m))
+        return np.asarray(interp(shares, self.falls, self.heights_m))
 
     def _axis(self, shares: Floats) -> tuple[Floats, Floats]:
         """Points of the valley's curve, a bowed Bézier, and its direction at each."""
         done, left = shares[:, None], 1 - shares[:, None]
         a, b, c, d = self.controls - self.controls[0]
-        points = 3 * left**2 * done * b + 3 * left * done**2 * c + done**3 * d
+        points = 3 * left**2 * done * b + 3 * left * done**2 * c + power(done, 3) * d
         tangents = left**2 * (b - a) + 2 * left * done * (c - b) + done**2 * (d - c)
         sideways = d[::-1] * (-1, 1) * self.bend_m / self.length_m
-        points += sideways * np.sin(math.pi * done) ** 2
-        tangents += sideways * np.sin(math.tau * done) * math.pi / 3
-        return points + self.controls[0], tangents / np.hypot(tangents[:, :1], tangents[:, 1:])
+        points += sideways * sin_cos(180 * done)[0] ** 2
+        tangents += sideways * sin_cos(360 * done)[0] * math.pi / 3
+        return points + self.controls[0], tangents / hypot(tangents[:, :1], tangents[:, 1:])
 
     def _meanders(self, shares: Floats) -> Floats:
         """The axis swung from side to side by bends of uneven length and size, which die away at the nodes."""
@@ -167,5 +170,6 @@ class Reach:
         swing_m = self.swing_m * np.clip(0.62 + 0.65 * vigour, 0.35, 1) * ramp(np.minimum(shares, 1 - shares), 0, 0.14)
         swing_m *= ramp(self._profile_m(shares), MOUTH_M, 0)  # so that it ends in mid-estuary, never in a bank
         # Moving along the axis at twice the pace rounds a sine's crests into loops.
-        across, along = np.sin(phase) * swing_m, -0.17 * np.sin(2 * phase) * swing_m
+        sin, cos = sin_cos(np.degrees(phase))
+        across, along = sin * swing_m, -0.34 * sin * cos * swing_m
         return np.asarray(points + across[:, None] * ahead[:, ::-1] * (-1, 1) + along[:, None] * ahead)

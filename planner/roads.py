@@ -13,6 +13,7 @@ from planner.country import Country
 from planner.network import LANE_WIDTH_M, SIDES
 from planner.noise import Floats, ramp
 from planner.plans import RoadCrossing, Transport
+from planner.portable import hypot
 from planner.routing import (
     FORBIDDEN,
     MAX_GRADE,
@@ -136,7 +137,7 @@ class Roads:
             return None
         if not is_clear(self._country, course.points, [*others, *self._ground.waters]):
             return None
-        if np.hypot(*(course.points[2:] - landmark.at).T).min(initial=np.inf) < extent_m(landmark) + TRACK_WIDTH_M:
+        if hypot(*(course.points[2:] - landmark.at).T).min(initial=np.inf) < extent_m(landmark) + TRACK_WIDTH_M:
             return None
         return track(self._ground.region, course.points, course.heights_m)
 

@@ -6,10 +6,11 @@ from itertools import groupby
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import ndimage, sparse
+from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
 
 from planner.noise import Floats, ramp
+from planner.portable import blurred, hypot, interp, power
 from planner.survey import BORDER_GAP_M, DRY_M, RIM, SIDE, STEP_M, WATERSIDE_M, Survey
 
 EASY_GRADE = 0.055
@@ -37,7 +38,7 @@ def _grid_edges() -> tuple[_Indexes, _Indexes, _Indexes, _Indexes, _Indexes, Flo
     dx, dy = dx[move], dy[move]
     half = dx // 2 + dy // 2 * SIDE
     end = start + dx + dy * SIDE
-    return start, end, start + half, end - half, move, np.hypot(dx, dy) * STEP_M
+    return start, end, start + half, end - half, move, hypot(dx, dy) * STEP_M
 
 
 _STARTS, _ENDS, _LEFTS, _RIGHTS, _FORWARDS, _LENGTHS_M = _grid_edges()
@@ -85,7 +86,7 @@ class Router:
 
     def _costs(self, hard_grade: float, dearest_climb: float) -> Floats:
         """In whole sixteenths. Whole numbers add exactly, so ties break alike on every machine."""
-        climb = np.minimum((self._grade / EASY_GRADE) ** 2 + (self._grade / hard_grade) ** 4, dearest_climb)
+        climb = np.minimum((self._grade / EASY_GRADE) ** 2 + power(self._grade / hard_grade, 4), dearest_climb)
         return np.asarray(np.rint(_LENGTHS_M * (self._toil + climb) * 16))
 
 
@@ -99,22 +100,22 @@ def _cheapest(graph: sparse.csr_array, starts: Sequence[int], goals: dict[int, f
 
 def distances_m(points: Floats) -> Floats:
     """Along a path, to each of its points."""
-    return np.concatenate([[0], np.cumsum(np.hypot(*np.diff(points, axis=0).T))])
+    return np.concatenate([[0], np.cumsum(hypot(*np.diff(points, axis=0).T))])
 
 
 def resampled(points: Floats, spacing_m: float = POINT_SPACING_M) -> Floats:
     along_m = distances_m(points)
     marks_m = np.linspace(0, along_m[-1], max(2, math.ceil(along_m[-1] / spacing_m) + 1))
-    return np.column_stack([np.interp(marks_m, along_m, axis) for axis in points.T])
+    return np.column_stack([interp(marks_m, along_m, axis) for axis in points.T])
 
 
 def smoothed(values: Floats, sigma: float) -> Floats:
     """Blurred along the first axis. Mirroring through the ends keeps them where they are."""
-    margin = math.ceil(4 * sigma)
+    margin = round(2 * sigma * sigma)
     padded = np.pad(values, [(margin, margin)] + [(0, 0)] * (values.ndim - 1), mode="reflect", reflect_type="odd")
-    blurred: Floats = ndimage.gaussian_filter1d(padded, sigma, axis=0)[margin:-margin]
-    blurred[[0, -1]] = values[[0, -1]]
-    return blurred
+    smooth = blurred(padded, margin)
+    smooth[[0, -1]] = values[[0, -1]]
+    return smooth
 
 
 def least_grade(points: Floats, ground_m: Floats) -> float:

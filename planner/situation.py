@@ -11,9 +11,14 @@ from planner.network import Border
 from planner.start import Start, start_of
 from planner.wishes import Wish, meet
 from world_record.features import Intent
-from world_record.geometry import REGION_M, Box, Cell, Point, cell_of
+from world_record.geometry import REGION_M, TILE_M, Box, Cell, Point, cell_of
 from world_record.plan_edits import Fixture, Intend, PlanRegion, Reroll
 from world_record.recipe import Recipe
+
+
+def heart_of(region: Cell) -> Box:
+    """What an intent must reach to re-plan the region. A reach runs some tiles further, for what overhangs."""
+    return Box.of_cell(region, REGION_M).grown(-3 * TILE_M)
 
 
 @dataclass(frozen=True, eq=False)

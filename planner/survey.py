@@ -10,6 +10,7 @@ from scipy import ndimage
 from planner.country import Country
 from planner.kernels import kernel
 from planner.noise import Floats, Mask
+from planner.portable import hypot
 from world_record.features import WorldObject
 from world_record.geometry import REGION_M, Box, Cell, Point
 
@@ -61,7 +62,7 @@ class Survey:
         return np.minimum(self.lake_gap_m, self.sea_gap_m)
 
     def distance_m(self, point: Point) -> Floats:
-        return np.hypot(self.xs - point[0], self.ys - point[1])
+        return hypot(self.xs - point[0], self.ys - point[1])
 
     def index_of(self, point: Point) -> int:
         """The flat index of the nearest sample."""
@@ -87,12 +88,12 @@ def _survey(country: Country, region: Cell) -> Survey:
     box = Box.of_cell(region, REGION_M)
     xs, ys = np.broadcast_arrays(box.x0 + _OFFSETS_M[None, :], box.y0 + _OFFSETS_M[:, None])
     height_m = np.round(country.heights_m(xs.flatten(), ys.flatten()).reshape(SIDE, SIDE), 3)
-    slope = np.hypot(*np.gradient(height_m, STEP_M))
+    slope = hypot(*np.gradient(height_m, STEP_M))
     waters = tuple(country.waters(box.grown(FAR_M / 2)))
     river_gap_m = _river_gap_m(box, [item for item in waters if item.path])
     lake_gap_m = np.full(xs.shape, FAR_M)
     for lake in (item for item in waters if item.radius):
-        lake_gap_m = np.minimum(lake_gap_m, np.hypot(xs - lake.at[0], ys - lake.at[1]) - (lake.radius or 0))
+        lake_gap_m = np.minimum(lake_gap_m, hypot(xs - lake.at[0], ys - lake.at[1]) - (lake.radius or 0))
 
     land = (height_m > DRY_M) & (lake_gap_m > WATERSIDE_M)
     buildable = land & (slope < BUILDABLE_SLOPE)

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from planner.climate import BIOME_CODES, Terrain, blank_terrain, natural_terrain, tree_cover
 from planner.country import Country
 from planner.noise import Floats, ramp
+from planner.portable import hypot, power
 from planner.relief import Nature
 from planner.start import MEADOW_M
 from planner.things import within
@@ -37,7 +38,7 @@ def planned_terrain(country: Country, paints: Sequence[PlanRegion], xs: Floats, 
     else:
         terrain = natural_terrain(nature, xs, ys, ground.height_m, ground.lowness)
         if (near := np.flatnonzero(np.maximum(abs(xs), abs(ys)) < 2.5 * MEADOW_M)).size:
-            terrain.tree_cover[near] *= ramp(np.hypot(xs[near], ys[near]), MEADOW_M, 2.5 * MEADOW_M)
+            terrain.tree_cover[near] *= ramp(hypot(xs[near], ys[near]), MEADOW_M, 2.5 * MEADOW_M)
     for paint in paints:
         if (held := np.flatnonzero(within(paint.area.grown(FADE_M), xs, ys))).size:
             _paint(terrain, nature, paint, held, xs[held], ys[held])
@@ -48,14 +49,14 @@ def hold(nature: Nature, paint: PlanRegion, xs: Floats, ys: Floats) -> Floats:
     """1 all through the painted area, fading to 0 along a ragged line outside it."""
     area = paint.area
     if paint.radius:
-        outside_m = np.hypot(xs - paint.at[0], ys - paint.at[1]) - paint.radius
+        outside_m = hypot(xs - paint.at[0], ys - paint.at[1]) - paint.radius
     else:
-        outside_m = np.hypot(xs - np.clip(xs, area.x0, area.x1), ys - np.clip(ys, area.y0, area.y1))
+        outside_m = hypot(xs - np.clip(xs, area.x0, area.x1), ys - np.clip(ys, area.y0, area.y1))
     fade_m = min(FADE_M, (area.x1 - area.x0) / 4)
     ragged = ramp(nature.field("ragged", xs, ys, 1.3 * fade_m, 4, 0.55), -0.5, 0.4)
     if not paint.radius:  # a region spills over the middles of its sides, which hides that it is square
         to_corner = np.minimum(abs(xs - area.centre[0]), abs(ys - area.centre[1])) / (area.x1 - area.centre[0])
-        ragged = (0.3 + 0.7 * ragged) * np.maximum(1 - to_corner**3, 0)
+        ragged = (0.3 + 0.7 * ragged) * np.maximum(1 - power(to_corner, 3), 0)
     return 1 - ramp((outside_m / fade_m - 0.62 * ragged) / (0.3 + 0.08 * ragged), 0, 1)
 
 

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from planner.chance import digest
 from planner.noise import Floats, Mask
+from planner.portable import hypot
 from world_record.features import WorldObject
 from world_record.geometry import WORLD_EDGE_M, Box, Cell, Point, path_middle
 from world_record.plan_edits import Fixture
@@ -79,7 +80,7 @@ def gap_m(things: Iterable[WorldObject | Fixture], xs: Floats, ys: Floats, sight
         if thing.path:
             distance_m = shapely.distance(shapely.points(xs[near], ys[near]), shapely.LineString(thing.path))
         else:
-            distance_m = np.hypot(xs[near] - thing.at[0], ys[near] - thing.at[1])
+            distance_m = hypot(xs[near] - thing.at[0], ys[near] - thing.at[1])
         gaps_m[near] = np.minimum(gaps_m[near], distance_m - radius_m)
     return gaps_m
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from planner.country import Country
 from planner.noise import Floats
+from planner.portable import hypot
 from planner.routing import MAX_GRADE, distances_m, graded, least_grade, resampled
 from planner.sites import Charter
 from planner.things import centimetres, gap_m, line
@@ -40,7 +41,7 @@ def track_to_dock(
 ) -> WorldObject | None:
     """Straight from the settlement's rim, unless that is steep or runs through one of the others."""
     ends = np.array([step(charter.at, heading_of_dock(charter, dock), charter.radius_m), (dock.path or ())[0]])
-    if np.hypot(*(ends[1] - charter.at)) < charter.radius_m + SHORTEST_TRACK_M:
+    if hypot(*(ends[1] - charter.at)) < charter.radius_m + SHORTEST_TRACK_M:
         return None
     points = resampled(ends)
     ground_m = country.heights_m(*points.T.copy())

@@ -19,6 +19,7 @@ from planner.country import Country, Earthworks, Peak
 from planner.names import feature_name
 from planner.network import Border
 from planner.noise import Floats
+from planner.portable import power
 from planner.prospecting import LAKE_BERTH_M, candidates, obstacles
 from planner.reaches import BANK_M
 from planner.relief import Nature
@@ -113,7 +114,7 @@ class _Builder:
         return Wish(at, Earthworks(self.box, terraces, lakes=(item,) if kind == "lake" else ()), (item,))
 
     def _mountain(self, at: Point, name: str) -> Wish | None:
-        rise_m = round(KINDS["mountain"].height * (self.radius_m / KINDS["mountain"].radius) ** 0.75, 1)
+        rise_m = round(KINDS["mountain"].height * float(power(self.radius_m / KINDS["mountain"].radius, 0.75)), 1)
         foot_m = self.natural.height_at(at)
         works = Earthworks(self.box, peak=Peak(at, self.radius_m, rise_m + max(0, -foot_m)))
         risen_m = Country(self.nature, (works,)).heights_m(*_disc(at, self.radius_m)).max() - max(0, foot_m)

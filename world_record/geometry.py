@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple, Self
 
+from world_record.angles import bearing, sin_cos
+
 TILE_M = 128
 REGION_TILES = 8
 REGION_M = TILE_M * REGION_TILES
@@ -59,12 +61,12 @@ def cell_of(point: Point, size_m: float = TILE_M) -> Cell:
 
 
 def step(origin: Point, heading: float, distance_m: float) -> Point:
-    angle = math.radians(heading)
-    return origin[0] + distance_m * math.sin(angle), origin[1] + distance_m * math.cos(angle)
+    east, north = sin_cos(heading)
+    return origin[0] + distance_m * east, origin[1] + distance_m * north
 
 
 def heading_to(origin: Point, goal: Point) -> float:
-    return math.degrees(math.atan2(goal[0] - origin[0], goal[1] - origin[1])) % 360
+    return bearing(goal[0] - origin[0], goal[1] - origin[1]) % 360
 
 
 def blend(start: Point, end: Point, share: float) -> Point:
@@ -72,7 +74,7 @@ def blend(start: Point, end: Point, share: float) -> Point:
 
 
 def path_length(path: Sequence[Point]) -> float:
-    return sum(math.dist(start, end) for start, end in pairwise(path))
+    return math.fsum(math.dist(start, end) for start, end in pairwise(path))  # `sum` rounds by Python's version
 
 
 def walk_path(path: Sequence[Point], distance_m: float) -> tuple[Point, float]:

@@ -114,7 +114,7 @@ villager: {family: creature, look: {shape: person, color: "#3f6fb5"},
     citizen, townsperson, townsfolk, man, woman, child, npc, resident, local, guy]}
 guard: {family: creature, look: {shape: person, color: "#b23434"}, speed: 3, damage: 20, ranged: true,
   width: 0.6, length: 0.6, height: 1.8, groups: [person], inventory: [sword, bow],
-  words: [soldier, sentinel, bodyguard, spearman, swordsman, sentry, knight, watchman, guardsman, warrior, archer]}
+  words: [soldier, sentinel, bodyguard, spearman, swordsman, sentry, knight, watchman, guardsman, warrior, archer, captain]}
 merchant: {family: creature, look: {shape: person, color: "#8448a8"},
   width: 0.6, length: 0.6, height: 1.7, groups: [person], inventory: [purse, wares],
   words: [trader, vendor, shopkeeper, pedlar, peddler, seller]}
@@ -138,8 +138,12 @@ wolf: {family: creature, look: {shape: beast, color: "#6f7378"}, speed: 3.8, dam
   width: 0.5, length: 1.3, height: 0.8, groups: [animal, monster], words: []}
 bear: {family: creature, look: {shape: beast, color: "#45301f"}, speed: 3, damage: 20,
   width: 1, length: 2, height: 1.3, groups: [animal, monster], words: [grizzly]}
+bandit: {family: creature, look: {shape: person, color: "#4a3b35"}, speed: 3, damage: 10, ranged: true,
+  width: 0.6, length: 0.6, height: 1.8, groups: [person, monster], inventory: [dagger, bow],
+  words: [outlaw, robber, thief, brigand, raider, highwayman, pirate, thug, bandit chief, bandit leader, bandit boss]}
 goblin: {family: creature, look: {shape: person, color: "#5c9a36"}, speed: 3, damage: 10, ranged: true,
-  width: 0.5, length: 0.5, height: 1.2, groups: [monster], inventory: [club, sling], words: [orc, kobold, gremlin, imp, hobgoblin]}
+  width: 0.5, length: 0.5, height: 1.2, groups: [monster], inventory: [club, sling], words: [orc, kobold, gremlin, imp, hobgoblin,
+    goblin chief, goblin leader, goblin boss]}
 
 # Solid shapes
 box: {family: placed, look: {shape: block, color: "#b5b2aa"}, groups: [shape], width: 2, length: 2, height: 2,
@@ -190,5 +194,6 @@ spawn_point: {family: placed, look: {shape: post, color: "#36b5d8"}, width: 1, l
   words: [spawn point, spawn, spawnpoint, spawner, player start, start point, respawn point, checkpoint]}
 trigger: {family: area, look: {shape: ring, color: "#e0a030"}, radius: 5, solid: false,
   words: [trigger zone, trigger volume, trigger area, trigger box]}
-park: {family: area, look: {shape: ground, color: "#7fae5a"}, radius: 20, solid: false, words: [village green, lawn]}
+park: {family: area, look: {shape: ground, color: "#7fae5a"}, radius: 20, solid: false,
+  words: [village green, lawn, {glade: {density: 0}}, {clearing: {density: 0}}]}
 group: {family: area, look: {shape: ground, color: "#7fae5a"}, radius: 5, solid: false, words: []}

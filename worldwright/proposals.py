@@ -6,7 +6,8 @@ from typing import Any, Literal
 from pydantic import BaseModel, ValidationError
 
 from assistant.decision import Reading
-from assistant.replies import report
+from assistant.loose_ends import roads_left_behind
+from assistant.replies import made_way, report
 from assistant.results import Context, Grounded, Memory
 from assistant.wording import the
 from world_record.draft import Committed, Draft
@@ -66,10 +67,13 @@ class Proposer:
         stored = edited.draft.changes()
         _check_reach(stored)
         step = Step("edit", cause, stored, tuple(map(edit_json, edits)))
-        seen = self._now.changes_until(self._now.following(edited.draft, [step]), edited.changed_ids)
-        summary = report(seen)
-        message = _sentences(summary, *edited.remarks)
-        outcome = Outcome.applied(message, self._world.version + 1, seen, tiles_changed(stored, edited.draft))
+        later = self._now.following(edited.draft, [step])
+        seen, displaced = self._now.changes_until(later, edited.changed_ids), self._now.displaced_until(later, stored)
+        summary = report(seen, later.find)
+        message = _sentences(summary, made_way(displaced), *roads_left_behind(later, seen), *edited.remarks)
+        outcome = Outcome.applied(
+            message, self._world.version + 1, [*seen, *displaced], tiles_changed(stored, edited.draft)
+        )
         cause = cause.model_copy(update={"text": cause.text or summary})
         return Proposal(outcome=outcome, steps=[step._replace(cause=cause)])
 
@@ -78,12 +82,14 @@ class Proposer:
         steps, obstacle = Undoing(self._store.database, self._world, cause).reverts(draft, action, count)
         if not steps:
             return self._unchanged("refused", _blocked(action, obstacle) or f"There is nothing to {action}.")
-        stored = draft.changes()
-        seen = self._now.changes_until(self._now.following(draft, steps), (change.id for change in stored))
+        stored, later = draft.changes(), self._now.following(draft, steps)
+        seen = self._now.changes_until(later, (change.id for change in stored))
+        displaced = self._now.displaced_until(later, stored)
         shortfall = f"There was no more than that to {action}." if len(steps) < count else ""
-        message = _sentences(_REVERTED[action], report(seen) if seen else "", _blocked(action, obstacle) or shortfall)
-        version = self._world.version + len(steps)
-        return Proposal(outcome=Outcome.applied(message, version, seen, tiles_changed(stored, draft)), steps=steps)
+        summary = report(seen, later.find) if seen else ""
+        message = _sentences(_REVERTED[action], summary, made_way(displaced), _blocked(action, obstacle) or shortfall)
+        version, tiles = self._world.version + len(steps), tiles_changed(stored, draft)
+        return Proposal(outcome=Outcome.applied(message, version, [*seen, *displaced], tiles), steps=steps)
 
     def command(self, readings: Sequence[Reading], context: Context, cause: Cause) -> Proposal:
         # Imported here so that typed edits and reading never load the assistant.

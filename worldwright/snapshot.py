@@ -92,6 +92,12 @@ class Snapshot:
             changes.append(Change(self._seen(before, after), later._seen(after, before)))
         return [change for change in changes if change.before or change.after]
 
+    def displaced_until(self, later: "Snapshot", changes: Sequence[Change]) -> list[Change]:
+        """The generated things that give way to those stored changes, or come back."""
+        from compiler.displaced import displaced
+
+        return displaced(self._land.sources, later._land.sources, changes)
+
     def _seen(self, stored: Feature | None, other_side: Feature | None) -> Feature | None:
         if stored is None and other_side and getattr(other_side, "origin", None):
             return self.find(other_side.id)

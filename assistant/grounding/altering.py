@@ -16,6 +16,7 @@ from assistant.grounding.traits import (
     measure_for,
     measure_now,
     measures_of,
+    named_apart,
     properties_of,
     scaled_together,
     suited,
@@ -39,7 +40,11 @@ def change(scene: Scene, action: Action) -> None:
     # In "extend the wall north" the place says which end, and not which wall.
     extends = action.first("compare") and (not action.phrase("place") or action.choice("place") == "to")
     items = targets(scene, action, places_narrow=not extends)
-    edits = [edit for item in items for edit in _changes(scene, action, item)]
+    edits = [
+        edit
+        for item, its in zip(items, named_apart(action, len(items)), strict=True)
+        for edit in _changes(scene, its, item)
+    ]
     if not edits:
         options = [Option(label=label) for label in ("bigger", "red", "stone")]
         raise ask(

@@ -3,6 +3,10 @@
 import math
 import re
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import combinations
+
+import shapely
 
 from assistant.decision import Action, Argument
 from assistant.grounding.mentions import mention_of
@@ -14,18 +18,21 @@ from assistant.grounding.sketches import DRAWN, Sketch
 from assistant.grounding.water import nearest_water
 from assistant.phrases.nouns import read_noun
 from world_record.features import WorldObject
-from world_record.geometry import Point, heading_to, step
+from world_record.geometry import Box, Point, heading_to, step
 
 WATER_SEARCH_M = 300
 SEA_SEARCH_M = 1_500
+JUNCTION_SEARCH_M = 600
 _WATERSIDE = re.compile(r"\b(waters?|shore|shoreline|bank|riverbank|riverside|lakeside|waterfront|ford)\b")
 _SEASIDE = re.compile(r"\b(sea|ocean|coast|coastline|beach|seaside|bay)\b")
+_JUNCTION = re.compile(r"\b(crossroads?|junction|intersection|fork)\b")
 _THAT_SPOT = re.compile(
     r"^(there|it|its|their|them)$|\b(its|their|same|that) (old )?(place|spot|shore)|^where (it|they|the)"
 )
 _PART = re.compile(
     r"(?:the |its )?(?:(?P<way>(?!this|that)\w+?)(?:ern)? )?"
-    r"(?P<part>end|middle|centre|center|heart|edge|side|corner|base|foot|door|doorstep|entrance)(?: of (?P<whole>.+))?",
+    r"(?P<part>end|start|beginning|middle|centre|center|heart|edge|side|corner|base|foot|door|doorstep|entrance)"
+    r"(?: of (?P<whole>.+))?",
     re.IGNORECASE,
 )
 
@@ -90,6 +97,8 @@ def part_of(scene: Scene, whole: Anchor, part: str, way: str) -> Anchor:
     heading = heading_of(way, scene.heading)
     if heading is None:
         heading = heading_to(whole.at, scene.designer) + (180 if way in ("far", "other", "opposite") else 0)
+    if whole.line and whole.line.path and part in ("start", "beginning"):
+        return Anchor(whole.line.path[0])
     if whole.line and whole.line.path and part == "end":
         ends = whole.line.path[0], whole.line.path[-1]
         if way in ("near", "far"):  # two different ends also where the designer stands level with its middle
@@ -105,10 +114,24 @@ def _unlisted(scene: Scene, said: str) -> Point | None:
         return nearest_water(scene, scene.pointer, SEA_SEARCH_M, sea=True)
     if _WATERSIDE.search(said):
         return nearest_water(scene, scene.pointer, WATER_SEARCH_M)
+    if _JUNCTION.search(said):
+        return _nearest_junction(scene)
     noun = read_noun(said)
     is_ground = (noun.pointing and not (noun.kinds or noun.part_of)) or said in (
         "the middle",
         "the centre",
         "the center",
     )
-    return scene.here() if is_ground else None
+    return scene.here() if is_ground or noun.word == "clearing" else None
+
+
+def _nearest_junction(scene: Scene) -> Point | None:
+    """Where one road meets another on its way, rather than end to end."""
+    roads = scene.view.landmarks(Box.around(scene.pointer, JUNCTION_SEARCH_M), ["road"])
+    lines = [shapely.LineString(road.path) for road in roads]
+    joints = []
+    for one, other in combinations(lines, 2):
+        if one.distance(other) < 1:
+            joint = shapely.Point(shapely.shortest_line(one, other).coords[0])
+            joints += [joint] if max(joint.distance(line.boundary) for line in (one, other)) > 2 else []
+    return min(((joint.x, joint.y) for joint in joints), key=partial(math.dist, scene.pointer), default=None)

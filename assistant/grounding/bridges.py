@@ -3,10 +3,12 @@
 import math
 from collections.abc import Sequence
 
-from assistant.grounding.outlines import gap_to, radius_of
+from assistant.grounding.outlines import gap_to, radius_of, tidy
 from assistant.grounding.places import Site
 from assistant.grounding.scene import Scene, refuse
 from assistant.grounding.water import bank, nearest_water
+from world_record.attributes import Attributes
+from world_record.edits import Create
 from world_record.features import WorldObject
 from world_record.geometry import Box, Point, blend, heading_to, path_length, project_on_path, step, walk_path
 
@@ -17,6 +19,7 @@ UNSAID_M = 150
 LONGEST_SPAN_M = 400
 LANDING_M = 3
 """How far a deck runs onto each bank."""
+NARROWEST_ROAD_BRIDGE_M = 3
 _SHIFTS_M = (0, 4, -4, 9, -9, 16, -16)
 _SPANNED = ("river", "lake", "pit")
 
@@ -78,6 +81,12 @@ def _over_open_water(scene: Scene, near: Point, reach_m: float) -> list[Point] |
         return _bank_to_bank(scene, wet, heading_to(near, wet), LONGEST_SPAN_M)
     decks = [deck for heading in range(0, 180, 20) if (deck := _bank_to_bank(scene, wet, heading))]
     return min(decks, key=lambda deck: math.dist(*deck), default=None)
+
+
+def carrying(scene: Scene, road: Sequence[Point], width_m: float) -> list[Create]:
+    """The bridges that a road of that course and width needs."""
+    deck = Attributes(width=max(width_m, NARROWEST_ROAD_BRIDGE_M))
+    return [Create(kind="bridge", path=tuple(map(tidy, ends)), attributes=deck) for ends in crossings(scene, road)]
 
 
 def crossings(scene: Scene, path: Sequence[Point]) -> list[list[Point]]:

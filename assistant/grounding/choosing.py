@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from assistant.decision import UNSURE, Act, Decision, Reading
 from assistant.grounding.command import ground, put_to_the_designer
-from assistant.grounding.leftovers import unused_details, with_antecedents
+from assistant.grounding.leftovers import unused_details
+from assistant.grounding.repairs import as_worded
 from assistant.results import Context, Grounded, Memory
 from assistant.view import WorldView
 from world_record.edits import edit_json
@@ -47,7 +48,7 @@ def choose(
     agreeing: dict[str, list[Candidate]] = defaultdict(list)
     names = {item.name for item in view.stored(named=True) if item.name}
     for reading in readings:
-        decision = with_antecedents(text, reading.decision, names)
+        decision = as_worded(text, reading.decision, names)
         grounded = ground(decision, context, view, memory)
         weight = reading.probability * UNUSED_DETAIL_ODDS ** unused_details(text, decision, names)
         candidate = Candidate(decision, grounded, weight * (MISFIT_ODDS if _is_misfit(decision, grounded) else 1))

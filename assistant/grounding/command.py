@@ -50,7 +50,8 @@ def put_to_the_designer(grounded: Grounded, view: WorldView, memory: Memory) -> 
     """Says what a doubtful reading would do, and waits for a yes."""
     kept = {"focus": memory.focus, "last_move": memory.last_move, "version": None}
     waiting = grounded.memory.model_copy(update=kept | {"waiting": "confirmation", "options": _YES_OR_NO})
-    effect = report(view.after(grounded.edits)[1])
+    later, changes = view.after(grounded.edits)
+    effect = report(changes, later.find)
     message = f'I\'m not sure that I understood, so nothing changed yet. My best reading gives: "{effect}" Go ahead?'
     return Grounded("needs_clarification", message, options=_YES_OR_NO, memory=waiting)
 
@@ -107,6 +108,7 @@ def _finished(scene: Scene, actions: Sequence[Action], next_version: int) -> Gro
         context=scene.context,
         chosen=scene.chosen,
         focus=scene.focus or scene.memory.focus,
+        together=tuple(scene.touched) if len(scene.touched) <= ASK_ABOVE_OBJECTS else (),
         earlier_focus=scene.memory.focus,
         version=next_version if scene.edits else None,
         last_move=scene.last_move or scene.memory.last_move,

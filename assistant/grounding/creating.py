@@ -8,10 +8,11 @@ from assistant import wording
 from assistant.decision import Action
 from assistant.grounding import bridges, gates, lines, prefabs, wishes
 from assistant.grounding.arrangements import Arrangement, arrange, how_many
+from assistant.grounding.distributing import at_each_place
 from assistant.grounding.outlines import tidy
 from assistant.grounding.places import Site, elevation_at, locate
 from assistant.grounding.scene import Scene, ask
-from assistant.grounding.traits import attributes_of, facing_of
+from assistant.grounding.traits import attributes_of, facing_of, named_apart
 from assistant.phrases.looks import read_look
 from assistant.phrases.nouns import Noun, read_noun
 from assistant.results import Option
@@ -26,16 +27,19 @@ _USUAL_KINDS = {"water": "lake", "body of water": "lake", "monster": "goblin", "
 _TOO_GENERAL = ("animal", "creature", "shape", "prop", "livestock", "wildlife", "mob")
 _PATCHWORK = ("forest", "field")
 """Areas are round, and these can follow a drawn shape as several."""
-_NARROWEST_ROAD_BRIDGE_M = 3
 
 
 def create(scene: Scene, action: Action) -> None:
+    at_each_place(scene, action, _create)
+
+
+def _create(scene: Scene, action: Action) -> None:
     for extra in [look for look in action.having("look") if not read_look(look.phrase)]:
         action = action.without(extra)
         scene.said.append(f'I left out "{extra.phrase}", which I don\'t know as a colour, material or species.')
     things = action.having("thing") or action.having("target")
     for noun in [read_noun(thing.phrase) for thing in things] or [read_noun("something")]:
-        if prefab := prefabs.meant_by(scene, noun):
+        if prefab := prefabs.to_place(scene, noun):
             radius_m = prefabs.radius_of(prefab)
             site = locate(scene, action, radius_m)
             prefabs.place(scene, action, prefab, _spots(scene, action, noun, site, radius_m))
@@ -80,9 +84,10 @@ def _create_standing(scene: Scene, action: Action, noun: Noun, kind: Kind) -> No
         site, attributes = opening[0], {"heading": opening[1]} | attributes
     else:
         site = locate(scene, action, radius_m)
+    spots = _spots(scene, action, noun, site, radius_m)
     scene.apply([
-        _standing(scene, action, kind, spot, attributes | elevation_at(site))
-        for spot in _spots(scene, action, noun, site, radius_m)
+        _standing(scene, its, kind, spot, attributes | elevation_at(site))
+        for spot, its in zip(spots, named_apart(action, len(spots)), strict=True)
     ])  # fmt: skip
 
 
@@ -130,16 +135,11 @@ def _create_line(scene: Scene, action: Action, noun: Noun, kind: Kind) -> None:
         action = _enclosing(action)
     width_m = attributes.get("width", kind.width)
     path = [tidy(point) for point in lines.course(scene, action, kind, width_m, attributes.pop("length", None))]
-    deck = Attributes(width=max(width_m, _NARROWEST_ROAD_BRIDGE_M))
-    crossings = bridges.crossings(scene, path) if kind.name == "road" else []
     scene.apply([
         Create(kind=kind.name, name=action.phrase("name"), path=tuple(path), attributes=Attributes(**attributes)),
-        *(Create(kind="bridge", path=tuple(map(tidy, ends)), attributes=deck) for ends in crossings),
+        *(bridges.carrying(scene, path, width_m) if kind.name == "road" else ()),
     ])  # fmt: skip
     scene.focus = scene.focus[:1]
-    if kind.solid and path[0] == path[-1] and (closed := gates.road_crossings(scene, path)):
-        where = wording.listed(list(map(wording.position, closed)))
-        scene.said.append(f"It crosses a road at {where}; a gate there would keep it open.")
 
 
 def _enclosing(action: Action) -> Action:

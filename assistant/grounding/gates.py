@@ -1,6 +1,4 @@
-"""Where a gate goes in a wall or a fence, and where one is wanted."""
-
-import shapely
+"""Where a gate goes in a wall or a fence."""
 
 from assistant.decision import Action
 from assistant.grounding.anchors import Anchor, anchor_of
@@ -9,11 +7,10 @@ from assistant.grounding.places import Site, directions, locate
 from assistant.grounding.scene import Scene
 from world_record.catalogue import KINDS
 from world_record.features import WorldObject
-from world_record.geometry import Box, Point, project_on_path, step, walk_path
+from world_record.geometry import Box, project_on_path, step, walk_path
 
 SNAP_M = 4
 """A gate put this near a wall goes into it."""
-_MOST_CROSSINGS = 4
 
 
 def _is_barrier(item: WorldObject) -> bool:
@@ -39,10 +36,3 @@ def opening(scene: Scene, action: Action) -> tuple[Site, float] | None:
         wanted = locate(scene, action, 0).at
     at, along_m = project_on_path(wanted, wall.path)
     return Site(at, Anchor.of(wall), exact=True), walk_path(wall.path, along_m)[1] + 90
-
-
-def road_crossings(scene: Scene, path: list[Point]) -> list[Point]:
-    line = shapely.LineString(path)
-    roads = [road.path for road in scene.view.landmarks(Box.holding(path), ["road"]) if road.path]
-    met = (shapely.get_coordinates(line.intersection(shapely.LineString(road))) for road in roads)
-    return [(x, y) for points in met for x, y in points.tolist()][:_MOST_CROSSINGS]

@@ -7,9 +7,10 @@ from typing import Any
 from assistant import wording
 from assistant.decision import Action
 from assistant.grounding import moving, search
-from assistant.grounding.anchors import anchor_of
+from assistant.grounding.anchors import Anchor, anchor_of
 from assistant.grounding.outlines import gap_to, heading_of, tidy
 from assistant.grounding.places import directions, displacement, locate
+from assistant.grounding.pronouns import is_pronoun, someone_else
 from assistant.grounding.references import ask_which, targets
 from assistant.grounding.scene import Scene, ask, refuse
 from assistant.grounding.sketches import DRAWN
@@ -153,6 +154,8 @@ def _toward(scene: Scene, action: Action, creature: WorldObject) -> dict[str, An
     place = [place for place in action.having("place") if place.phrase][-1]
     anchor = anchor_of(scene, action, place, creature.at)
     others = [item for item in anchor.items if item.id != creature.id]
+    if anchor.items and not others and is_pronoun(place.phrase) and (others := someone_else(scene, [creature.id])):
+        anchor = Anchor.of(*others)
     if anchor.items and not others:
         raise refuse(f"That order would be for {wording.the(creature)} about itself. Say who is to do it, and to whom.")
     item = min(

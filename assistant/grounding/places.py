@@ -63,7 +63,12 @@ def locate(scene: Scene, action: Action, own_radius_m: float, subject: Point | N
             if (heading := heading_of(place.choice, scene.heading)) is not None:
                 return Site(step(anchor.at, heading, REGION_M), anchor, exact=True)
     # "Here, by the river": the object says more than the cursor does, and is met at its point nearest the cursor.
-    place, anchor = max(anchored, key=lambda pair: bool(pair[1].items))
+    place, anchor = max(anchored, key=lambda pair: (bool(pair[1].items), bool(pair[1].line)))
+    if anchor.line and (others := [other for _, other in anchored if other is not anchor and other.items]):
+        # "On the river near Alder": it is met at its point nearest to that, and from that side.
+        there = {"cursor": others[0].at} | ({} if place.choice == "across" else {"position": others[0].at})
+        scene = replace(scene, context=scene.context.model_copy(update=there))
+        anchor = anchor_of(scene, action, place, others[0].at)
     if heading_of(place.choice, 0) is not None:
         return _offset(scene, action, anchor, [*ways, place], own_radius_m)
     side = heading_of(ways[0].choice, scene.heading) if ways else None
@@ -108,11 +113,11 @@ def _offset(scene: Scene, action: Action, anchor: Anchor, ways: list[Argument], 
     heading = heading_to((0, 0), offset)
     if anchor.items and way in ("front", "behind"):  # a thing's front is the side that the designer sees
         heading = heading_to(scene.designer, anchor.at) + (180 if way == "front" else 0)
-    origin = anchor.at if said else _met_at(scene, anchor)
+    origin = anchor.at if said else met_at(scene, anchor)
     return Site(step(origin, heading, math.hypot(*offset)), replace(anchor, at=origin), way, bool(said), heading)
 
 
-def _met_at(scene: Scene, anchor: Anchor) -> Point:
+def met_at(scene: Scene, anchor: Anchor) -> Point:
     line = anchor.line
     if line and path_length(line.path or ()) <= SHORT_LINE_M and gap_to(line, scene.pointer) > 2 * GAP_M:
         return anchor.nearest(anchor.at)
@@ -135,7 +140,7 @@ def _by_relation(scene: Scene, action: Action, relation: str, anchor: Anchor, si
         return Site(item.at, Anchor(item.at, radius_m=gap_to(item, item.at)), "in")
     if not _holds(item, relation):
         return _beside(scene, action, relation, anchor, side, own_m)
-    at = _met_at(scene, anchor) if side is None else step(_met_at(scene, anchor), side, anchor.radius_m * 0.6)
+    at = met_at(scene, anchor) if side is None else step(met_at(scene, anchor), side, anchor.radius_m * 0.6)
     return Site(at, anchor, relation, exact=relation == "on" or bool(item.path) or item.kind in ("lake", "pit"))
 
 
@@ -152,7 +157,7 @@ def _holds(item: WorldObject, relation: str) -> bool:
 
 def _beside(scene: Scene, action: Action, relation: str, anchor: Anchor, side: float | None, own_m: float) -> Site:
     """On the side that was said, or else the one that the designer looks from."""
-    origin, said = _met_at(scene, anchor), action.phrase("distance")
+    origin, said = met_at(scene, anchor), action.phrase("distance")
     is_pointed = anchor.line and gap_to(anchor.line, scene.pointer) > 0 and relation != "across"
     viewer = scene.pointer if is_pointed else scene.designer
     if anchor.line:

@@ -10,12 +10,13 @@ from assistant.grounding.names import best_named
 from assistant.grounding.outlines import enclosing_circle, tidy
 from assistant.grounding.references import targets
 from assistant.grounding.scene import Scene, ask, refuse
+from assistant.grounding.stock_prefabs import stock_prefab
 from assistant.grounding.traits import facing_of
 from assistant.phrases.looks import read_look
-from assistant.phrases.nouns import Noun
+from assistant.phrases.nouns import Noun, read_noun
 from world_record.attributes import Attributes
 from world_record.catalogue import KINDS
-from world_record.edits import Create, PlacePrefab, SavePrefab
+from world_record.edits import Create, PlacePrefab, SavePrefab, Update
 from world_record.features import Prefab, WorldObject
 from world_record.geometry import Point
 
@@ -78,6 +79,16 @@ def meant_by(scene: Scene, noun: Noun) -> Prefab | None:
     return next(iter(best_named(noun.phrase, scene.view.prefabs(), lambda prefab: prefab.name)), None)
 
 
+def to_place(scene: Scene, noun: Noun) -> Prefab | None:
+    """A stock prefab is saved when it is first asked for. Its plain "camp" does not stand in for a "bandit camp"."""
+    own, stock = meant_by(scene, noun), stock_prefab(noun)
+    if stock and (own is None or (own.name == "camp" and stock.name != "camp")):
+        scene.apply([stock])
+        return next(prefab for prefab in scene.view.prefabs() if prefab.name == stock.name)
+    is_about_another_thing = own and noun.kinds and noun.word not in own.name.lower()  # "a camp fire"
+    return None if is_about_another_thing and own and stock_prefab(read_noun(own.name)) else own
+
+
 def radius_of(prefab: Prefab) -> float:
     return max(
         math.hypot(*point) + (part.radius or (part.attributes.width or KINDS[part.kind].width) / 2)
@@ -90,3 +101,5 @@ def place(scene: Scene, action: Action, prefab: Prefab, spots: Sequence[Point]) 
     scene.apply(
         [PlacePrefab(name=prefab.name, at=tidy(spot), heading=facing_of(scene, action, spot) or 0) for spot in spots]
     )
+    if name := action.phrase("name"):
+        scene.apply([Update(id=group, name=name) for group in scene.focus])

@@ -175,6 +175,8 @@ def _ends(scene: Scene, action: Action) -> tuple[Anchor, Anchor]:
         return Anchor.of(first), Anchor.of(second)
     if not anchors:
         raise ask("From where to where?")
+    if len(anchors) == 1 and (changed := scene.existing(scene.antecedent if scene.edits else ())):
+        anchors.insert(0, Anchor.of(*changed))  # "build a tower and tell me how far it is from Alder"
     if said[-1].choice == "across":
         anchors[-1] = Anchor(locate(scene, action.with_arguments([said[-1]]), 1).at)
     return (anchors[-2] if len(anchors) > 1 else Anchor(scene.me(), is_designer=True)), anchors[-1]

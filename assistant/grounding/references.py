@@ -12,6 +12,7 @@ from assistant.grounding.names import named, nearly_named
 from assistant.grounding.narrowing import Limit
 from assistant.grounding.outlines import gap_to, nearest_point
 from assistant.grounding.points import read_point
+from assistant.grounding.pronouns import agreeing, is_pronoun
 from assistant.grounding.scene import HaltError, Scene, ask, refuse
 from assistant.grounding.sketches import DRAWN
 from assistant.phrases.nouns import Noun, read_noun
@@ -26,11 +27,6 @@ CROWD = 50
 CLEARLY_NEARER = 2.0
 """How many times further off its rival must be for "next to the house" to mean the nearer one."""
 
-_PRONOUN = re.compile(
-    r"((all|both|each) (of )?)?(it|its|them|they|their|him|her|his|he|she|both|'?em|you|u|yourself)( all| both)?"
-    r"|the (new )?(cop(y|ies)|clones?|duplicates?|original)|(the )?top",
-    re.IGNORECASE,
-)
 _EVERYWHERE = re.compile(r"\b(world|map|everywhere|anywhere|level|scene)\b", re.IGNORECASE)
 
 
@@ -39,6 +35,7 @@ def targets(scene: Scene, action: Action, *, places_narrow: bool = False) -> lis
     mentions = target_mentions(action, places_narrow=places_narrow)
     found = {item.id: item for mention in mentions for item in resolve(scene, mention)}
     scene.focus = tuple(found)
+    scene.mentioned.append(scene.focus)
     return list(found.values())
 
 
@@ -58,9 +55,16 @@ def resolve(scene: Scene, mention: Mention) -> list[WorldObject]:
 
 def resolve_place(scene: Scene, mention: Mention, subject: Point | None = None) -> list[WorldObject]:
     """The objects to go by. They do not change, so the one nearest the subject, or much the nearest, will do."""
+    if is_pronoun(mention.phrase) and (earlier := scene.existing(scene.antecedent)):
+        found = agreeing(scene, mention.phrase, earlier)
+    else:
+        found = _to_go_by(scene, mention, subject)
+    scene.mentioned.append(tuple(item.id for item in found))
+    return found
+
+
+def _to_go_by(scene: Scene, mention: Mention, subject: Point | None) -> list[WorldObject]:
     noun = read_noun(mention.phrase)
-    if _PRONOUN.fullmatch(mention.phrase) and (earlier := scene.existing(scene.antecedent)):
-        return earlier
     if noun.part_of and not named(scene, noun):
         noun = replace(noun, kinds=noun.part_of, unknown=[])
     found = _as_many_as_said(noun, candidates(scene, noun, mention), mention)
@@ -100,14 +104,14 @@ def candidates(scene: Scene, noun: Noun, mention: Mention) -> list[WorldObject]:
 
 def _is_bare(noun: Noun) -> bool:
     """A pronoun, or "this" with no noun."""
-    return bool(_PRONOUN.fullmatch(noun.phrase)) or (noun.pointing and not (noun.kinds or noun.look or noun.unknown))
+    return is_pronoun(noun.phrase) or (noun.pointing and not (noun.kinds or noun.look or noun.unknown))
 
 
 def _meant_by_pronoun(scene: Scene, noun: Noun) -> list[WorldObject]:
     selection = scene.existing(scene.context.selection)
     if _points_anew(scene, noun):
         return selection or search.under_cursor(scene, noun)
-    focus = scene.existing(scene.focus or scene.memory.focus)
+    focus = agreeing(scene, noun.phrase, scene.existing(scene.focus or scene.memory.focus))
     pointed = noun.pointing and not scene.focus
     return (selection or focus if pointed else focus or selection) or search.under_cursor(scene, noun)
 
@@ -140,9 +144,11 @@ def _searched(scene: Scene, noun: Noun, mention: Mention) -> list[WorldObject]:
         return []
     last_ids = scene.focus or scene.memory.focus or scene.context.selection
     spoken_of = scene.existing(last_ids) if noun.other or not noun.kinds else []
-    is_another = noun.other or noun.look or noun.extreme  # "the other one" is of its kind
+    is_another = noun.other or noun.look or noun.extreme or noun.scales  # "the other one" is of its kind
     if not noun.kinds and not noun.several and spoken_of and is_another:
         noun = replace(noun, kinds=tuple({item.kind for item in spoken_of}))
+    if noun.scales and not (noun.kinds or noun.look or noun.several or mention.narrowed_by):
+        raise ask(f'"{mention.phrase}" of what? Name its kind, select it or point at it.', about=mention.phrase)
     limits = limits_of(scene, noun, mention)
     pools: Iterable[list[WorldObject]]
     if box := narrowing.search_box(limits, mention.within_m):

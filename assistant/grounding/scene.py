@@ -42,8 +42,11 @@ class Scene:
     chosen: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """The ids that the designer's answers gave to phrases."""
     edits: list[Edit] = field(default_factory=list)
-    touched: set[str] = field(default_factory=set)
-    """The objects changed, an area counting as one."""
+    changes: list[Change] = field(default_factory=list)
+    touched: dict[str, None] = field(default_factory=dict)
+    """The objects changed, in order, an area counting as one."""
+    mentioned: list[tuple[str, ...]] = field(default_factory=list)
+    """What each phrase so far has meant, or each action made."""
     focus: tuple[str, ...] = ()
     """What this command last made or spoke of."""
     said: list[str] = field(default_factory=list)
@@ -72,10 +75,12 @@ class Scene:
             return []
         self.view, changes = self.view.after(edits)
         self.edits += edits
+        self.changes += changes
         objects = [item for before, after in changes if isinstance(item := after or before, WorldObject)]
         ids = {item.id for item in objects}
         asked_for = tuple(item.id for item in objects if item.parent not in ids)
-        self.touched.update(asked_for)
+        self.touched |= dict.fromkeys(asked_for)
+        self.mentioned.append(asked_for)
         self.focus = asked_for or self.focus
         self.spot = None
         return changes

@@ -174,6 +174,10 @@ def dig(scene: Scene, action: Action) -> None:
 
 
 def fill(scene: Scene, action: Action) -> None:
+    if scene.spot and action.first("thing") and (action.phrase("target", "place") or "it").lower() == "it":
+        there = action.without("target", "place").plus("place", "it", "at")  # the ground that was just shaped
+        creating.create(scene, there.plus("radius", f"{scene.spot[1]:.2f} m").with_verb("create"))
+        return
     if not action.first("target"):
         place = action.phrase("place")
         action = action.without("place").plus("target", place if place and not is_ground(place) else "this pit")

@@ -38,6 +38,14 @@ def suited(look: dict[str, Any], kind: str) -> dict[str, Any]:
     return look
 
 
+def named_apart(action: Action, count: int) -> list[Action]:
+    """The action for each of several things. With as many names as things, "Tom and Bert", each gets its own."""
+    names = [name for said in action.having("name") for name in re.split(r",? (?:and|&) |, ", said.phrase)]
+    if count < 2 or len(names) != count or not all(map(str.strip, names)):
+        return [action] * count
+    return [action.without("name").plus("name", name) for name in names]
+
+
 def properties_of(action: Action) -> dict[str, Any]:
     pairs = zip(action.having("property"), action.having("value") or action.having("amount", "name"), strict=False)
     return {_property_name(name.phrase): _property_value(value.phrase) for name, value in pairs}

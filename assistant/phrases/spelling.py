@@ -8,6 +8,7 @@ from rapidfuzz.distance import OSA
 _IRREGULAR = {
     "men": "man", "women": "woman", "children": "child", "people": "person", "folk": "person", "oxen": "ox",
     "cacti": "cactus", "guardsmen": "guardsman", "watchmen": "watchman", "townspeople": "townsperson",
+    "highwaymen": "highwayman",
 }  # fmt: skip
 _KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 _KEYS = {key: (row, column) for row, keys in enumerate(_KEYBOARD) for column, key in enumerate(keys)}

@@ -11,6 +11,7 @@ from compiler.settlements.site import Site, toward
 from planner.chance import derive, pick
 from planner.names import person_name
 from planner.noise import Floats, white
+from planner.portable import hypot
 from world_record.catalogue import KINDS
 from world_record.features import WorldObject
 
@@ -47,7 +48,7 @@ def civic_members(site: Site, room: Room, front: Frontage) -> Iterator[WorldObje
 
 def house_members(site: Site, room: Room, front: Frontage) -> Iterator[WorldObject]:
     """Houses stand shoulder to shoulder in a town, and thin out towards a village's edge."""
-    outward = np.hypot(*front.kerbs.T) / site.radius_m
+    outward = hypot(*front.kerbs.T) / site.radius_m
     wanted = _rolls(site, "built", front.keys) < site.density * (1 - (0.3 if site.is_town else 0.6) * outward)
     front = rows_of(front, wanted)
     wide, deep, back = (_rolls(site, name, front.keys) for name in ("wide", "deep", "back"))

@@ -1,5 +1,6 @@
 """A whole settlement, laid out from its id, its size and the ground that it was founded on."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,6 +13,7 @@ from compiler.settlements.site import Site
 from compiler.settlements.streets import plan_streets, street_members
 from compiler.settlements.walls import wall_line, wall_members
 from compiler.terrain import Terrain
+from compiler.traits import is_bare
 from world_record.features import WorldObject
 from world_record.geometry import Box, path_length
 from world_record.reach import BLEND_M, bounds
@@ -41,10 +43,12 @@ def _reach(member: WorldObject) -> Box:
 
 
 def lay_out(area: WorldObject, terrain: Terrain) -> Layout:
+    if is_bare(area):
+        return Layout([])
     site = Site.of(area, terrain)
     streets = plan_streets(site)
     wall = wall_line(site) if site.walled else None
-    kerb_m = 2 * sum(path_length(street.line.tolist()) for street in streets)
+    kerb_m = 2 * math.fsum(path_length(street.line.tolist()) for street in streets)
     room, front = Room(site, streets, wall), frontage(streets, max(FRONTAGE_STEP_M, kerb_m / MOST_PLOTS_TRIED))
     members = [*street_members(site, streets), *(() if wall is None else wall_members(site, wall))]
     members += civic_members(site, room, front)

@@ -9,9 +9,10 @@ import shapely
 from compiler.bars import directions, subdivided
 from compiler.outlines import Geometries, oblongs
 from compiler.points import Indexes, rows_of
-from compiler.settlements.site import Site, heading_along
+from compiler.settlements.site import Site, heading_along, toward
 from compiler.settlements.streets import Street
 from planner.noise import Floats, Mask
+from planner.portable import hypot, interp
 
 KEYS_A_KERB = 10_000
 SQUARE_STEP_M = 1.5
@@ -48,7 +49,7 @@ def frontage(streets: Sequence[Street], step_m: float) -> Frontage:
     for index, street in enumerate(streets):
         corners, along_m = subdivided(street.line, np.inf)
         marks_m = np.arange(0, along_m[-1], step_m if index else SQUARE_STEP_M)
-        line = np.column_stack([np.interp(marks_m, along_m, coordinate) for coordinate in corners.T])
+        line = np.column_stack([interp(marks_m, along_m, coordinate) for coordinate in corners.T])
         if len(line) < 2:
             continue
         left = directions(line)[:, ::-1] * [-1, 1]
@@ -57,7 +58,7 @@ def frontage(streets: Sequence[Street], step_m: float) -> Frontage:
             inwards.append(inward)
             keys.append((2 * index + side) * KEYS_A_KERB + np.arange(len(line)))
     kerb, inward, key = np.vstack(kerbs), np.vstack(inwards), np.concatenate(keys)
-    order = np.lexsort((key, np.round(np.hypot(*kerb.T), 1)))
+    order = np.lexsort((key, np.round(hypot(*kerb.T), 1)))
     return rows_of(Frontage(kerb, inward, key, key < KEYS_A_KERB), order)
 
 
@@ -73,7 +74,8 @@ class Room:
 
     def __init__(self, site: Site, streets: Sequence[Street], wall: Floats | None) -> None:
         self._site = site
-        self._limit = shapely.Point(0, 0).buffer(site.radius_m) if wall is None else shapely.Polygon(wall).buffer(-4.5)
+        rim = toward(np.arange(64) * (360 / 64), site.radius_m)
+        self._limit = shapely.Polygon(rim) if wall is None else shapely.Polygon(wall).buffer(-4.5, join_style="mitre")
         shapely.prepare(self._limit)
         self._streets = np.array([shapely.linestrings(street.line) for street in streets])
         self._street_margins_m = np.array([street.width_m / 2 + STREET_CLEARANCE_M for street in streets])
@@ -101,5 +103,5 @@ class Room:
         ground = self._site.ground(probes)
         heights_m = ground.height_m.reshape(-1, 5)
         dry = ~ground.wet & (ground.shore_m > WATER_CLEARANCE_M) & (ground.height_m > LOWEST_GROUND_M)
-        level = np.ptp(heights_m, axis=1) < STEEPEST_PLOT * np.hypot(*(probes[:, 0] - probes[:, 2]).T)
+        level = np.ptp(heights_m, axis=1) < STEEPEST_PLOT * hypot(*(probes[:, 0] - probes[:, 2]).T)
         return np.asarray(dry.reshape(-1, 5).all(axis=1) & level)

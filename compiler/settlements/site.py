@@ -12,7 +12,9 @@ from compiler.terrain import Terrain
 from compiler.traits import number, radius_of, seed_of
 from planner.chance import between, pick, roll
 from planner.noise import Floats, Mask, ramp
+from planner.portable import hypot
 from planner.things import MEMBER_MARK
+from world_record.angles import bearing, sin_cos
 from world_record.catalogue import KINDS
 from world_record.features import WorldObject
 from world_record.geometry import Point, path_middle
@@ -84,10 +86,12 @@ class Site:
     def dented(self, places: Floats) -> Floats:
         """Places drawn in towards the centre between the entrances, so that no settlement is a perfect circle."""
         headings = heading_along(places)
-        waves = sum(np.sin(np.radians(lobes * headings) + self.between(0, 7, "dent", lobes)) for lobes in (1, 2, 3))
+        waves = sum(
+            sin_cos(lobes * headings + math.degrees(self.between(0, 7, "dent", lobes)))[0] for lobes in (1, 2, 3)
+        )
         from_entrance = np.abs((headings[:, None] - np.array(self.entrances) + 180) % 360 - 180).min(axis=1)
         dent = DEEPEST_DENT * np.clip(0.45 + 0.33 * waves, 0, 1) * ramp(from_entrance, 6, 45)
-        return np.asarray(places * (1 - dent * np.minimum(np.hypot(*places.T) / self.core_m, 1))[:, None])
+        return np.asarray(places * (1 - dent * np.minimum(hypot(*places.T) / self.core_m, 1))[:, None])
 
     def ground(self, places: Floats) -> Surface:
         return self.terrain.sample(Points.of(places.reshape(-1, 2) + self.area.at))
@@ -125,12 +129,12 @@ class Site:
 
 def toward(headings: Floats | float, distances_m: Floats | float = 1) -> Floats:
     """The places at some headings and distances from the centre."""
-    angles = np.radians(headings)
-    return np.stack(np.broadcast_arrays(np.sin(angles) * distances_m, np.cos(angles) * distances_m), axis=-1)
+    east, north = sin_cos(headings)
+    return np.stack(np.broadcast_arrays(east * distances_m, north * distances_m), axis=-1)
 
 
 def heading_along(vectors: Floats) -> Floats:
-    return np.asarray(np.degrees(np.arctan2(vectors[..., 0], vectors[..., 1])))
+    return np.asarray(bearing(vectors[..., 0], vectors[..., 1]))
 
 
 def _own_entrances(seed: int, pattern: str) -> list[float]:

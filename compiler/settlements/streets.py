@@ -11,6 +11,8 @@ import shapely
 from compiler.bars import subdivided
 from compiler.settlements.site import Site, heading_along, toward
 from planner.noise import Floats, Mask
+from planner.portable import hypot, interp
+from world_record.angles import sin_cos
 from world_record.features import WorldObject
 
 WELL_ISLAND_M = 2.4
@@ -127,9 +129,9 @@ def _spoke(site: Site, heading: float, past_built_m: float | None) -> Floats:
     share = np.linspace(0, 1, 13)
     distances_m = site.square_m - 1 + share * (length_m - site.square_m + 1)
     sway = 0 if site.pattern == "grid" else site.between(-0.09, 0.09, "bend", round(heading))
-    aside_m = sway * length_m * np.sin(np.pi * share) ** 2
+    aside_m = sway * length_m * sin_cos(180 * share)[0] ** 2
     marks_m = np.append(distances_m[distances_m < end_m - 0.01], end_m)
-    return toward(heading, marks_m) + toward(heading + 90, np.interp(marks_m, distances_m, aside_m))
+    return toward(heading, marks_m) + toward(heading + 90, interp(marks_m, distances_m, aside_m))
 
 
 def _rings(site: Site, spokes: list[Street]) -> Iterator[Street]:
@@ -139,13 +141,13 @@ def _rings(site: Site, spokes: list[Street]) -> Iterator[Street]:
         crossings = sorted(_crossing(spoke.line, radius_m) for spoke in spokes)
         for index, (start, end) in enumerate(pairwise([*crossings, crossings[0] + 360])):
             if (site.is_town or site.roll("ring", ring, index) < 0.5) and not _cuts_the_core(site, radius_m):
-                bulge_m = site.between(-5, 2, "bulge", ring, index) * np.sin(np.pi * share)
+                bulge_m = site.between(-5, 2, "bulge", ring, index) * sin_cos(180 * share)[0]
                 yield Street(f"ring-{ring}-{index}", toward(start + share * (end - start), radius_m + bulge_m), LANE_M)
 
 
 def _crossing(spoke: Floats, radius_m: float) -> float:
     """The heading at which a spoke crosses a ring."""
-    place = np.array([np.interp(radius_m, np.hypot(*spoke.T), coordinate) for coordinate in spoke.T])
+    place = np.array([interp(radius_m, hypot(*spoke.T), coordinate) for coordinate in spoke.T])
     return float(heading_along(place))
 
 
@@ -155,7 +157,7 @@ def _grid(site: Site) -> Iterator[Street]:
     for turn in (0, 90):
         along, across = toward(site.entrances[0] + turn), toward(site.entrances[0] + turn + 90)
         for index in range(-count, count + 1):
-            half_m = math.sqrt((built_m + 8) ** 2 - (index * block_m) ** 2)
+            half_m = math.sqrt(np.square(built_m + 8) - np.square(index * block_m))
             if index and not _cuts_the_core(site, abs(index) * block_m):
                 ends = across * index * block_m + np.outer([-half_m, half_m], along)
                 yield Street(f"lane-{turn}-{index + count}", ends, LANE_M)
@@ -171,9 +173,9 @@ def _side_lanes(site: Site, spokes: list[Street]) -> Iterator[Street]:
         short_m = 0 if number < len(site.entrances) else 0.6 * OUTSKIRTS_M  # a lane ends so far inside the rim
         for index, distance_m in enumerate(np.arange(26, along_m[-1] - OUTSKIRTS_M, _block_m(site))):
             start = line[np.searchsorted(along_m, distance_m)]
-            room_m = math.sqrt(max((site.radius_m - 10) ** 2 - start @ start, 0))
+            room_m = math.sqrt(max(np.square(site.radius_m - 10) - np.square(start).sum(), 0))
             side = 1 if site.roll("side", spoke.role, index) < 0.5 else -1
-            across = side * np.array([start[1], -start[0]]) / np.hypot(*start)
+            across = side * np.array([start[1], -start[0]]) / hypot(*start)
             is_new = site.radius_m > site.core_m and _cuts_the_core(site, site.square_m - 1 + distance_m + short_m)
             if room_m > SHORTEST_STREET_M and not is_new:
                 yield Street(f"{spoke.role}-lane-{index}", start + np.outer([0, room_m], across), LANE_M)

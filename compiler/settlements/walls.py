@@ -37,7 +37,7 @@ def wall_members(site: Site, corners: Floats) -> Iterator[WorldObject]:
         yield site.line(role, "wall", piece, width=1.8, height=6.0)
     for index in np.flatnonzero(~site.is_wet(corners[:-1])):
         yield site.placed(f"tower-{index}", "tower", corners[index], width=5.0, length=5.0, height=10.0)
-    gates = toward(np.array(site.entrances), np.sqrt((site.radius_m - WALL_INSET_M) ** 2 - GATE_FLANK_M**2))
+    gates = toward(np.array(site.entrances), np.sqrt(np.square(site.radius_m - WALL_INSET_M) - GATE_FLANK_M**2))
     for index in np.flatnonzero(~site.is_wet(gates)):
         heading = float(heading_along(gates[index]))
         yield site.placed(f"gate-{index}", "gate", gates[index], heading=heading, width=MAIN_STREET_M + 2, height=7.0)

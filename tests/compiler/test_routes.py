@@ -27,6 +27,17 @@ def test_a_walk_goes_round_to_the_only_bridge_and_never_leaves_walkable_ground(m
     assert all(spot.walkable for spot in meadow.ground(points_of(way, 0.25)))
 
 
+@pytest.mark.parametrize("x", [60, 133])
+def test_a_walk_follows_a_river_to_a_bridge_two_kilometres_off(meadow, x):
+    meadow.edit(create("river", path=[(x, -9000), (x, 9000)]), create("bridge", path=[(x - 8, 2000), (x + 8, 2000)]))
+    assert path_length(meadow.land().walk((x - 60, 0), (x + 60, 0))) == pytest.approx(4_000, rel=0.03)
+
+
+def test_a_walk_follows_a_slanting_wall_to_its_end(meadow):
+    make(meadow, "wall", path=[(-4000, -3000), (1200, 900)])
+    assert path_length(meadow.land().walk((-30, 40), (30, -40))) == pytest.approx(3_000, rel=0.06)
+
+
 def test_a_walk_to_a_building_stops_beside_it(meadow):
     make(meadow, "castle", (60, 0))
     assert math.dist(meadow.land().walk((0, 0), (60, 0))[-1], (44, 0)) < 2
@@ -36,7 +47,7 @@ def test_a_search_along_an_endless_river_gives_up(meadow):
     make(meadow, "river", path=[(60, -20_000), (60, 20_000)])
     land = meadow.land()
     assert land.walk((0, 0), (120, 0)) is None
-    assert not land.has_tile(0, 40)
+    assert not land.has_tile(0, 60)
 
 
 def test_a_road_is_straight_unless_a_lake_a_house_or_a_mountain_is_in_its_way(meadow):

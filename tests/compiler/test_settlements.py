@@ -169,3 +169,45 @@ def test_the_smallest_town_is_still_walled_round_its_well(meadow, radius):
     assert {"wall", "gate", "well"} <= {
         item.kind for item in members(meadow, make(meadow, "town", (0, 0), radius=radius)).values()
     }
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        create("road", path=[(-90, 14), (90, 22)], width=8),
+        create("lake", (20, 20), radius=25),
+        create("castle", (25, 0)),
+    ],
+    ids=lambda edit: edit["kind"],
+)
+def test_the_buildings_that_give_way_are_listed_and_told_of_and_so_is_their_return(meadow, edit):
+    village = make(meadow, "village", (0, 0))
+    before = members(meadow, village)
+
+    built = meadow.edit(edit)
+    gone = {key for key in before.keys() - members(meadow, village).keys() if before[key].kind != "tree"}
+
+    assert gone and set(built.removed) == gone and "now gone" in built.message
+    undone = meadow.undo()
+    assert set(undone.created) == gone and "brought back" in undone.message
+
+
+def test_a_road_through_a_planned_village_lists_the_houses_that_it_takes(studio):
+    world = studio.create("Vale", seed=3)
+    (village,) = world.land().landmarks(Box.around((0, 0), 300), ["village"])
+    x, y = next(item.at for item in members(world, village.id).values() if item.kind == "house")
+    removed = world.edit(create("road", path=[(x - 30, y), (x + 30, y)])).removed
+    assert removed and not any(map(world.find, removed))
+
+
+def test_nobody_vanishes_when_something_is_built_where_they_were_made(studio):
+    world, box = studio.create("Vale", seed=3), Box.around((0, 0), 300)
+    creatures = [item for item in world.objects(box) if item.family == "creature"]
+    chosen = [next(item for item in creatures if item.parent), next(item for item in creatures if not item.parent)]
+
+    for creature in chosen:
+        x, y = creature.at
+        world.edit(create("tower", creature.at), create("wall", path=[(x - 9, y), (x + 9, y)]))
+
+    assert {item.id for item in world.objects(box) if item.family == "creature"} == {item.id for item in creatures}
+    assert all(world.find(creature.id) for creature in chosen)

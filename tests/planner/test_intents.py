@@ -8,7 +8,7 @@ from benchmarks import intents
 from benchmarks.plan_faults import ends_at
 from planner.climate import BIOMES
 from planner.planner import Planner
-from world_record.errors import EditError
+from world_record.errors import EditError, StorageError
 from world_record.features import WorldObject
 from world_record.geometry import REGION_M, Box, cell_of, project_on_path
 from world_record.plan_edits import Intend, PlanRegion, Reroll
@@ -39,6 +39,11 @@ def test_a_village_wished_for_at_sea_gets_an_island_and_a_dock_and_the_designer_
     assert planner.heights(*named(planner, at, "Gull").at) > 1
     assert planner.objects(Box.around(at, 600), ["dock"])
     assert "No road can reach it" in Planner(RECIPE).accept(edit).remark
+
+
+def test_a_world_of_a_later_generator_is_refused():
+    with pytest.raises(StorageError, match="made by generator 2"):
+        Planner(Recipe(seed=1, generator=2))
 
 
 def test_a_wish_that_cannot_be_met_says_why():
