@@ -52,6 +52,8 @@ export class Director implements Parts, Show {
   status: Status = { graphics: this.stage.graphics, landed: false, pending: 0, problem: null };
   /** The pieces of the last frame that has reached the screen. */
   onScreen: readonly Piece[] = [];
+  /** The latest version that the land has been told of, and the latest whose changes have all reached the screen. */
+  readonly versions = { told: 0, inFrame: 0, onScreen: 0 };
 
   private readonly keys: Keys;
   private readonly steering: Steering;
@@ -131,6 +133,10 @@ export class Director implements Parts, Show {
     return this.models.isLoading || this.marks.isLoading || land.pending.some((block) => !land.store?.failureOf(block));
   }
 
+  isChanging(): boolean {
+    return this.land.isChanging;
+  }
+
   advance(now: number, seconds: number): boolean {
     const { rig, live, crowd, pacer, marks } = this;
     const creatures = crowd.advance(seconds, live.clock.playing && this.version === null);
@@ -159,11 +165,13 @@ export class Director implements Parts, Show {
     atmosphere.time.value = (performance.now() / 1000) % (20 * Math.PI);
     stage.draw(lens, frame, (pass) => land.prepare(pass, lens.frustum));
     this.inFrame = land.shown;
+    if (!land.isChanging) this.versions.inFrame = this.versions.told;
     this.marks.show();
   }
 
   drawn(): void {
     this.onScreen = this.inFrame;
+    this.versions.onScreen = this.versions.inFrame;
     this.tell(performance.now());
   }
 

@@ -50,6 +50,7 @@ export function inspect(director: Director) {
       const piece = director.onScreen.find(({ block }) => !block.distanceTo(middle));
       return piece ? { level: piece.block.level, etag: piece.etag, ids: piece.bodies.map(({ id }) => id) } : null;
     },
+    versionOnScreen: () => director.versions.onScreen,
     /** Where a creature is drawn, which is between two cells while it walks. */
     creatureAt: (id: string) => crowd.actors.get(id)?.at ?? null,
     avatar: () => live.avatar,

@@ -15,6 +15,9 @@ const WALK_M_S = 5;
 const HURRY = 3;
 const TURN_DEGREES_S = 90;
 const SETTLE_S = 0.12;
+/** As shares of the camera's distance: what is too near to draw, and so how far it must keep from a slope behind it. */
+const NEAR = 1 / 120;
+const CLEARANCE = 4 * NEAR;
 
 interface Glide {
   from: Pose;
@@ -201,14 +204,14 @@ export class Rig {
     const centre = spot(this.at, this.ground);
     if (this.mode === "orbit") {
       camera.position.copy(new Vector3(0, 0, distance).applyQuaternion(camera.quaternion).add(centre));
-      const lowest = (this.land.surfaceAt(pointOf(camera.position)) ?? -Infinity) + 1.5;
+      const lowest = (this.land.surfaceAt(pointOf(camera.position)) ?? -Infinity) + 1.5 + CLEARANCE * distance;
       if (camera.position.y < lowest) {
         camera.position.y = lowest;
         camera.lookAt(centre);
       }
     } else camera.position.copy(centre).setY(this.ground + distance);
     camera.fov = this.mode === "orbit" ? 45 : 58;
-    camera.near = MathUtils.clamp(distance / 60, 0.2, 20);
+    camera.near = MathUtils.clamp(NEAR * distance, 0.2, 20);
     camera.far = 30_000;
     this.lens.refresh();
   }

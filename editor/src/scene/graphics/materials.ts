@@ -30,7 +30,7 @@ const TINTS = [
 
 /** Shared by every material. */
 export const atmosphere = {
-  sun: { value: new Vector3(-0.64, 0.6, 0.48).normalize() },
+  sun: { value: new Vector3(-0.76, 0.58, 0.3).normalize() },
   haze: { value: new Vector2(100, 2000) },
   clearing: { value: new Vector3() },
   time: { value: 0 },
@@ -45,7 +45,7 @@ export function setFlash(strength: number): void {
 }
 
 function material(fragmentShader: string, { defines, uniforms, ...rest }: ShaderMaterialParameters = {}) {
-  const constants = { DECAL: Surface.decal, GLOW: Surface.glow, HIDDEN: Mark.hidden };
+  const constants = { DECAL: Surface.decal, GLOW: Surface.glow, SKIRT: Surface.skirt, HIDDEN: Mark.hidden };
   const floats = Object.fromEntries(Object.entries(constants).map(([name, value]) => [name, value.toFixed(1)]));
   return new ShaderMaterial({
     vertexShader: shaders.LAND_VERTEX,

@@ -11,6 +11,8 @@ const SOFTWARE_DRAFT_MS = 70;
 const SMALLEST_SCALE = 0.35;
 const REST_MS = 300;
 const SHADOW_LAG_MS = 2_000;
+/** A slow frame would keep an edit's tiles off the screen, so it waits this long for all of them. */
+const WAIT_FOR_TILES_MS = 1_500;
 /** How many times a slow frame's cost to wait before the next, so that the page and a server beside it get their turn. */
 const BREATH: Record<Need, number> = { 0: 0, 1: 4, 2: 1, 3: 0, 4: 0 };
 
@@ -22,6 +24,8 @@ export interface Show {
   drawn(): void;
   /** Whether more changes are on their way, so that a fine frame would be wasted. */
   isLoading(): boolean;
+  /** Whether land on screen is about to be replaced. */
+  isChanging(): boolean;
 }
 
 /**
@@ -40,6 +44,7 @@ export class Pacer {
   private tickedAt = 0;
   private finishedAt = 0;
   private changedAt = 0;
+  private neededAt = 0;
   private shadowedAt = 0;
   private slowFrames = 0;
 
@@ -64,6 +69,7 @@ export class Pacer {
   }
 
   ask(need: Need): void {
+    if (!this.need) this.neededAt = performance.now();
     if (need > this.need) this.need = need;
     if (need) this.changedAt = performance.now();
     this.wake();
@@ -102,7 +108,9 @@ export class Pacer {
     if (this.isQuick) return { scale: full, isFine: true, mayRedrawShadows: true };
     if (now - this.finishedAt < Math.min(1_500, BREATH[this.need] * this.frameMs)) return null;
     const isDraft = this.need === Need.camera;
-    const mayRedrawShadows = !isSoftware || this.need === Need.change || now - this.shadowedAt > SHADOW_LAG_MS;
+    if (!isDraft && this.show.isChanging() && now - this.neededAt < WAIT_FOR_TILES_MS) return null;
+    // A change is shown first, and gets its shadow in the frame after.
+    const mayRedrawShadows = !isSoftware || (this.need !== Need.change && now - this.shadowedAt > SHADOW_LAG_MS);
     return { scale: isDraft ? full * this.draftScale : full, isFine: false, mayRedrawShadows };
   }
 

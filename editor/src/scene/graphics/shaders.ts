@@ -84,7 +84,7 @@ export const LAND_VERTEX = /* glsl */ `
     #ifdef WATER
       color = paint;
     #else
-      color = vec4(paint.rgb, isSurface(GLOW) ? 1.0 : 0.0);
+      color = vec4(paint.rgb, isSurface(GLOW) ? 1.0 : isSurface(SKIRT) ? -1.0 : 0.0);
       // Drawn toward the eye, a road keeps its place on screen and stays above the ground at any distance.
       if (isSurface(DECAL)) view.xyz *= 0.998;
     #endif
@@ -102,8 +102,9 @@ export const LAND_VERTEX = /* glsl */ `
 export const LAND_FRAGMENT = /* glsl */ `
   ${LIGHT}
   void main() {
-    vec3 normal = facetNormal();
-    vec3 light = mix(daylight(normal, sunlit(normal)), vec3(1.0), color.a);
+    // A skirt is lit like the ground above it, or it would show as a dark line wherever it peeps through a seam.
+    vec3 normal = mix(facetNormal(), vec3(0.0, 1.0, 0.0), step(color.a, -0.5));
+    vec3 light = mix(daylight(normal, sunlit(normal)), vec3(1.0), step(0.5, color.a));
     gl_FragColor = vec4(toDisplay(max(color.rgb * light, 0.0)) * (1.0 - veil.a) + veil.rgb, 1.0);
   }
 `;

@@ -11,6 +11,7 @@ export interface Difference {
   land: { backdrop: Uint8Array; water: Uint8Array };
 }
 
+const HASH_BITS = 24;
 const shapeHashes = new WeakMap<Shape, number>();
 
 function lookOf({ parts }: Body): number {
@@ -22,8 +23,13 @@ function lookOf({ parts }: Body): number {
 }
 
 function newVertices(before: Shape | null, after: Shape | null): Uint8Array {
-  const known = new Set(before ? vertexHashes(before) : []);
-  return Uint8Array.from(after ? vertexHashes(after) : [], (hash) => (known.has(hash) ? 0 : 1));
+  if (!after) return new Uint8Array();
+  // A bit for each hash is many times quicker than a Set, and a rare collision only leaves a vertex untinted.
+  const known = new Uint8Array(2 ** (HASH_BITS - 3));
+  const byteOf = (hash: number) => hash >>> (35 - HASH_BITS);
+  for (const hash of before ? vertexHashes(before) : [])
+    known[byteOf(hash)] = (known[byteOf(hash)] as number) | (1 << (hash & 7));
+  return new Uint8Array(vertexHashes(after).map((hash) => ~((known[byteOf(hash)] as number) >> (hash & 7)) & 1));
 }
 
 export function differenceOf(before: Piece, after: Piece): Difference {

@@ -41,6 +41,13 @@ export class Land extends Emitter<Events> {
     return this.choice.wanted.filter((block) => !this.store?.isCurrent(block));
   }
 
+  /** Whether a piece on show is about to be replaced. */
+  get isChanging(): boolean {
+    const { store } = this;
+    const isDue = (piece: Piece) => store?.pieceOf(piece.block) !== piece || !store.isCurrent(piece.block);
+    return this.shown.some((piece) => isDue(piece) && !store?.failureOf(piece.block));
+  }
+
   open(world: string | null): void {
     this.store?.close();
     this.adopt(nothing());

@@ -6,7 +6,7 @@ import { spot } from "../space";
 import type { Block } from "./block";
 import type { Node, Part } from "./glb";
 import { Relief } from "./relief";
-import { boundsOf, merged, type Shape, vertexCount } from "./shape";
+import { boundsOf, flagSkirts, merged, type Shape, vertexCount } from "./shape";
 
 /** A shared shape that a piece holds fewer of is merged in, which spares the draw call that its pool would cost. */
 const FEWEST_INSTANCES = 5;
@@ -49,6 +49,7 @@ export class Piece {
       names.flatMap((name) => nodes.filter((node) => node.layer === name)).flatMap((node) => node.parts);
     const unique = this.collectBodies(nodes);
     this.ground = merged(layer("ground"));
+    flagSkirts(this.ground);
     // What stands on the ground is drawn before it, which spares the pixels behind.
     const rest = layer("scenery", "decals");
     this.backdrop = rest.length ? merged([...rest, { shape: this.ground, matrix: null }]) : this.ground;

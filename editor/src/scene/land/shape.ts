@@ -1,7 +1,7 @@
 import { Box3, type Matrix4, type Ray, Vector3 } from "three";
 
 /** How a vertex is drawn. It rides in the fourth channel of its paint, so that one draw call takes them all. */
-export const Surface = { lit: 0, decal: 1, glow: 2 } as const;
+export const Surface = { lit: 0, decal: 1, glow: 2, skirt: 3 } as const;
 
 /** Triangles, three vertices each. */
 export interface Shape {
@@ -37,10 +37,18 @@ export function merged(parts: readonly Placed[]): Shape {
     if (matrix) transformInto(whole.positions, 3 * first, shape.positions, matrix);
     else whole.positions.set(shape.positions, 3 * first);
     whole.paints.set(shape.paints, 4 * first);
-
     first += vertexCount(shape);
   }
   return whole;
+}
+
+/** The ground's only upright triangles are those of its skirt. */
+export function flagSkirts({ positions, paints }: Shape): void {
+  const isShared = (at: number) => positions[at] === positions[at + 3] && positions[at] === positions[at + 6];
+  for (let first = 0; first < positions.length / 3; first += 3) {
+    if (!isShared(3 * first) && !isShared(3 * first + 2)) continue;
+    for (let corner = first; corner < first + 3; corner++) paints[4 * corner + 3] = Surface.skirt;
+  }
 }
 
 const knownBounds = new WeakMap<Shape, Box3>();
