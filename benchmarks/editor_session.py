@@ -12,36 +12,35 @@ from playwright.sync_api import expect, sync_playwright
 
 import api.routes.page
 from tests.editor.driving import PATIENCE_MS, Editor, launch
+from tests.editor.watching import stats_of
 from tests.serving import RunningServer
 from worldwright import Studio, World
 
 SEED = 3
 VIEWS = {
-    "village": "565,-750,20,26,130",
+    "village": "565,-750,20,20,130",
+    "town": "1472,-1584,150,19,230",
+    "forest": "-304,-320,340,16,120",
+    "coast": "-6900,-1560,235,14,220",
+    "mountains": "8000,-1900,70,6,700",
 }
 """Cameras in the world of that seed: x, y, heading, pitch and distance."""
 
 
 @dataclass
 class Session:
-    studio: Studio
+    world: World
     editor: Any
 
-    def create(self, name: str, **options: Any) -> World:
-        return self.studio.create(name, **options)
-
-    def show(self, world: World, camera: str) -> dict[str, Any]:
+    def show(self, camera: str) -> dict[str, Any]:
         """Opens the view, and returns its statistics once the picture is final."""
-        self.editor.go(world=world.id, camera=camera)
+        self.editor.go(world=self.world.id, camera=camera)
         self.editor.settle()
-        return self.stats()
-
-    def stats(self) -> dict[str, Any]:
-        return dict(self.editor.page.evaluate("worldwright.scene.stats()"))
+        return dict(stats_of(self.editor))
 
 
-def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--size", default="1280x720", help="Of the page, in pixels.")
+def add_options(parser: argparse.ArgumentParser, size: str) -> None:
+    parser.add_argument("--size", default=size, help="Of the page, in pixels.")
     parser.add_argument("--bundle", type=Path, help="A build of editor/ other than the installed one.")
 
 
@@ -58,4 +57,4 @@ def editor_on(options: argparse.Namespace) -> Iterator[Session]:
         launch(playwright) as browser,
         Editor(browser, server.url, tuple(map(int, options.size.split("x")))) as editor,
     ):
-        yield Session(studio, editor)
+        yield Session(studio.create("Vale", seed=SEED), editor)
