@@ -9,9 +9,8 @@ from compiler.outlines import touching
 from compiler.scene import Scene
 from compiler.sources import Sources, with_origin
 from compiler.traits import WOOD_KINDS
-from planner.things import MEMBER_MARK
 from world_record.catalogue import KINDS
-from world_record.features import WorldObject
+from world_record.features import MEMBER_MARK, WorldObject
 from world_record.geometry import WORLD_EDGE_M, Box, Cell, Point, cell_of
 from world_record.reach import SETTLEMENT_KINDS
 

@@ -7,9 +7,8 @@ from compiler.scene import Scene
 from compiler.sources import Sources
 from compiler.traits import is_greenery
 from planner.region import REGION_KINDS
-from planner.things import MEMBER_MARK
 from world_record.catalogue import KINDS
-from world_record.features import Change, Intent, WorldObject
+from world_record.features import MEMBER_MARK, Change, Intent, WorldObject
 from world_record.geometry import REGION_M, Box
 from world_record.reach import SETTLEMENT_KINDS, bounds, hull, reach
 

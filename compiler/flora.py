@@ -13,9 +13,8 @@ from planner.climate import BIOMES
 from planner.noise import Floats, Mask, noise
 from planner.plans import Density, LandUse, PlantCommunity, ZoneChoice
 from planner.portable import hypot
-from planner.things import MEMBER_MARK
 from world_record.catalogue import Biome
-from world_record.features import WorldObject
+from world_record.features import MEMBER_MARK, WorldObject
 from world_record.geometry import TILE_M, Point
 
 START_CLEARING_M = 25

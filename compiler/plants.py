@@ -16,8 +16,7 @@ from compiler.traits import WOOD_KINDS, is_greenery, is_overhead, radius_of, see
 from planner.chance import derive
 from planner.noise import Mask
 from planner.portable import hypot
-from planner.things import MEMBER_MARK
-from world_record.features import WorldObject
+from world_record.features import MEMBER_MARK, WorldObject
 from world_record.geometry import Box, Point
 from world_record.reach import is_road, is_water
 

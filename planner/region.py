@@ -22,8 +22,8 @@ from planner.situation import Situation
 from planner.start import MEADOW_M, ORIGIN
 from planner.survey import survey
 from planner.terrain import hold, planned_terrain
-from planner.things import MEMBER_MARK, gap_m, owner_of, planned_id
-from world_record.features import WorldObject
+from planner.things import gap_m, owner_of, planned_id
+from world_record.features import MEMBER_MARK, WorldObject
 from world_record.plan_edits import Fixture, PlanRegion
 
 REGION_KINDS = frozenset({

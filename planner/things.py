@@ -16,8 +16,6 @@ from world_record.features import WorldObject
 from world_record.geometry import WORLD_EDGE_M, Box, Cell, Point, path_middle
 from world_record.plan_edits import Fixture
 
-MEMBER_MARK = ":"
-"""A member's id is its area's id, this mark, and its role there."""
 _ID = re.compile(r"([a-z]+)_(-?[0-9]{1,6})_(-?[0-9]{1,6})_[0-9a-f]{8}")
 _FARTHEST_CELL = WORLD_EDGE_M // 200
 

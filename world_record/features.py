@@ -10,6 +10,9 @@ from world_record.edits import Create, GroundEdit, PlanEdit
 from world_record.geometry import Box, Point
 from world_record.plan_edits import Fixture
 
+MEMBER_MARK = ":"
+"""A member's id is its area's id, this mark, and its role there."""
+
 
 class WorldObject(BaseModel, frozen=True):
     """A thing in the world, whether made by hand or generated.

@@ -8,9 +8,8 @@ from compiler.settlements.site import Site, toward
 from compiler.traits import heading_of, radius_of
 from planner.chance import pick
 from planner.names import person_name
-from planner.things import MEMBER_MARK
 from world_record.catalogue import KINDS
-from world_record.features import WorldObject
+from world_record.features import MEMBER_MARK, WorldObject
 
 DOORSTEP_M = 1.4
 MOST_HOUSEHOLDS = 120

@@ -13,10 +13,9 @@ from compiler.traits import number, radius_of, seed_of
 from planner.chance import between, pick, roll
 from planner.noise import Floats, Mask, ramp
 from planner.portable import hypot
-from planner.things import MEMBER_MARK
 from world_record.angles import bearing, sin_cos
 from world_record.catalogue import KINDS
-from world_record.features import WorldObject
+from world_record.features import MEMBER_MARK, WorldObject
 from world_record.geometry import Point, path_middle
 from world_record.reach import BLEND_M, origin_of
 

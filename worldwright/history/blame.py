@@ -7,8 +7,7 @@ from collections.abc import Collection
 from assistant import wording
 from assistant.replies import report
 from compiler.outlines import touching
-from planner.things import MEMBER_MARK
-from world_record.features import Change, Feature, Removal, WorldObject
+from world_record.features import MEMBER_MARK, Change, Feature, Removal, WorldObject
 from world_record.geometry import Box, Point
 from world_record.reach import BLEND_M
 from world_record.store.log import Entry

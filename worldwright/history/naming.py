@@ -5,10 +5,9 @@ import re
 from collections.abc import Iterable
 
 from assistant.wording import position
-from planner.things import MEMBER_MARK
 from world_record.catalogue import KINDS
 from world_record.errors import InputError, NotFoundError
-from world_record.features import Feature, Removal
+from world_record.features import MEMBER_MARK, Feature, Removal
 from world_record.geometry import Box, Point
 from world_record.store.named_checkpoints import folded
 from worldwright import inputs

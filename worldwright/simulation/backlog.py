@@ -5,8 +5,7 @@ from typing import Any
 
 from propcache.api import cached_property
 
-from planner.things import MEMBER_MARK
-from world_record.features import Feature, WorldObject
+from world_record.features import MEMBER_MARK, Feature, WorldObject
 from world_record.geometry import Box, Cell
 from world_record.reach import is_creature, takes_its_level_from_the_ground, tiles_reached
 from world_record.store.chronicle import Chronicle
