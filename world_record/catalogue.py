@@ -69,7 +69,8 @@ class Kind(BaseModel, frozen=True, extra="forbid"):
 
 
 def _read_kinds() -> dict[str, Kind]:
-    entries = yaml.safe_load(files("world_record").joinpath("kinds.yaml").read_text(encoding="utf-8"))
+    text = files("world_record").joinpath("kinds.yaml").read_text(encoding="utf-8")
+    entries = yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))  # ten times as fast, at every start
     return {name: Kind(name=name, **entry) for name, entry in entries.items()}
 
 
