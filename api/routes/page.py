@@ -1,5 +1,7 @@
 """The editor's page and its files, as `hatch_build.py` bundles them."""
 
+import base64
+import hashlib
 import mimetypes
 from pathlib import Path
 
@@ -7,17 +9,23 @@ from fastapi import APIRouter, HTTPException
 from fastapi.responses import FileResponse, HTMLResponse, Response
 
 BUNDLE = Path(__file__).parents[1] / "bundle"
+NOTE_STYLE = (
+    "body{max-width:36em;margin:14vh auto;padding:0 1.5em;font:16px/1.5 system-ui,sans-serif;color:#ebf0f4;"
+    "background:#12171d}li{margin:.5em 0}a,code{color:#7fd1ae}code{display:inline-block}"
+)
+NOTE_STYLE_HASH = base64.b64encode(hashlib.sha256(NOTE_STYLE.encode()).digest()).decode()
 POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob: data:; connect-src 'self' blob:; "
-    "worker-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    f"default-src 'none'; script-src 'self'; style-src 'self' 'sha256-{NOTE_STYLE_HASH}'; img-src 'self' blob: data:; "
+    "connect-src 'self' blob:; worker-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 )
 GUARDS = {"Content-Security-Policy": POLICY, "X-Content-Type-Options": "nosniff", "Referrer-Policy": "same-origin"}
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css"}
 """Spelled out, since Windows' registry may call a script plain text."""
-NOT_BUILT = """<!doctype html>
+NOT_BUILT = f"""<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
-<meta name="color-scheme" content="light dark">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<style>{NOTE_STYLE}</style>
 <link rel="icon" href="data:,">
 <title>Worldwright: the editor is not built</title>
 <h1>The editor is not built</h1>

@@ -13,6 +13,11 @@ export class Problem extends Error {
   }
 }
 
+/** Whether the same request may well succeed later. */
+export function isPassing(error: unknown): boolean {
+  return error instanceof Problem && (error.status === 0 || error.status === 429 || error.status > 500);
+}
+
 /** Set by any answer that asks for a token. */
 export const tokenRefused = signal(false);
 

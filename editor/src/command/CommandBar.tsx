@@ -1,8 +1,9 @@
 import { signal, useSignalEffect } from "@preact/signals";
 import { createRef } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { say } from "../state/conversation";
+import { options, say } from "../state/conversation";
 import { kept } from "../state/kept";
+import { here, selectedIds, sketch } from "../state/pointing";
 import { drawings } from "../state/tools";
 import { isViewer, mayEdit } from "../state/world";
 import { Button, IconButton } from "../ui/buttons";
@@ -34,6 +35,15 @@ async function send(text: string, dryRun = false): Promise<void> {
   if (!outcome) draft.value ||= text;
 }
 
+function invitation(): string {
+  if (isViewer.value) return "You can look around this world, but not change it";
+  if (!mayEdit.value) return "The past can’t be changed";
+  if (options.value.length) return "Pick one, or say something else";
+  if (sketch.value) return sketch.value.shape === "stroke" ? "Say what goes along it" : "Say what goes in it";
+  if (selectedIds.value.length) return "Say what to change or build";
+  return here.value ? "Say what to build here" : "Click a spot, then say what to build or change";
+}
+
 function Prompt() {
   const recalled = useRef({ back: 0, unsent: "" });
   useLayoutEffect(() => focusCommand(), []);
@@ -60,7 +70,6 @@ function Prompt() {
   }
 
   const disabled = !mayEdit.value;
-  const reason = isViewer.value ? "You can look around this world, but not change it" : "The past can’t be changed";
   return (
     <form
       class="prompt"
@@ -74,7 +83,7 @@ function Prompt() {
         id="command"
         type="text"
         aria-label="Command"
-        placeholder={disabled ? reason : "Click a spot, then say what to build or change"}
+        placeholder={invitation()}
         autocomplete="off"
         maxLength={MOST_CHARACTERS}
         disabled={disabled}

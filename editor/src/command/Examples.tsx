@@ -1,12 +1,20 @@
-/** Commands to try with one click, chosen by what is pointed at. */
+/** Commands to try with one click, chosen by what is pointed at. Each gives way to another once it is tried. */
 import { kindOf } from "../state/catalogue";
-import { busy, latest, options, preview } from "../state/conversation";
+import { busy, exchanges, options, preview } from "../state/conversation";
 import { inPlay } from "../state/playing";
 import { selection, sketch } from "../state/pointing";
 import { toolName } from "../state/tools";
 
+const MOST_SHOWN = 3;
 const EXAMPLES = {
-  ground: ["build a tower here", "plant ten pines around here", "put a village here"],
+  ground: [
+    "build a tower here",
+    "plant ten pines around here",
+    "put a village here",
+    "raise a hill here",
+    "put five sheep here",
+    "make a lake here",
+  ],
   stroke: ["build a road along this", "build a stone wall along this", "put lamps along this"],
   outline: ["plant a forest in here", "make a lake in here", "flatten the ground in here"],
   water: ["build a bridge here", "build a dock here"],
@@ -24,11 +32,11 @@ function subject(): keyof typeof EXAMPLES {
 
 export function Examples({ onChoose }: { onChoose: (text: string) => void }) {
   const isEngaged = busy.value || options.value.length > 0 || preview.value || inPlay.value;
-  const hasJustSpoken = latest.value && !latest.value.closed && subject() === "ground";
-  if (isEngaged || hasJustSpoken || toolName.value !== "select") return null;
+  const untried = EXAMPLES[subject()].filter((text) => !exchanges.value.some(({ said }) => said === text));
+  if (isEngaged || !untried.length || toolName.value !== "select") return null;
   return (
     <ul class="examples" aria-label="Examples">
-      {EXAMPLES[subject()].map((text) => (
+      {untried.slice(0, MOST_SHOWN).map((text) => (
         <li key={text}>
           <button type="button" class="card" onClick={() => onChoose(text)}>
             {text}

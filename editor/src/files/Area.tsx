@@ -56,7 +56,7 @@ export function Area({ box, setBox }: ReturnType<typeof useArea>) {
       </div>
       <div class="row">
         <small class="grow">
-          {Math.round(width)} × {Math.round(length)} m. An outline sets it too.
+          {Math.round(width)} × {Math.round(length)} m, or draw it with Outline
         </small>
         <Button onClick={() => setBox(aroundCamera(Math.max(width, length, 1)))}>Centre on view</Button>
       </div>

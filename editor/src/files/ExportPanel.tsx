@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { list } from "../api/http";
 import { pastVersion, route } from "../state/world";
 import { Button } from "../ui/buttons";
-import { Pending } from "../ui/feedback";
+import { Pending, reveal } from "../ui/feedback";
 import { Check, Field, Form, numberOr, Select, type Values } from "../ui/fields";
 import { Fold } from "../ui/frames";
 import { Icon } from "../ui/Icon";
@@ -39,7 +39,7 @@ function Progress() {
     );
   }
   return (
-    <div class="section" role="status">
+    <div key="done" ref={reveal} class="section" role="status">
       <p class="reply">
         <Icon name="check" />
         <span>

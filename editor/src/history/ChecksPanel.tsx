@@ -8,10 +8,11 @@ import { goTo } from "../state/places";
 import { here } from "../state/pointing";
 import { pastVersion, route, shownVersion } from "../state/world";
 import { Button } from "../ui/buttons";
+import { reveal } from "../ui/feedback";
 import { Field, Form } from "../ui/fields";
 import { Fold, Section } from "../ui/frames";
 import { useMarks } from "../ui/marks";
-import { metres, nameOf, position, title } from "../wording";
+import { metres, nameOf, title } from "../wording";
 import type { Bisection, LevelReport, Replayed } from "./shapes";
 
 const USUAL_SIDE_M = 400;
@@ -47,7 +48,7 @@ function LevelChecks() {
       <Form action="Check the level" doing="Checking…" onSubmit={check}>
         <p class="muted">
           Finds what is unreachable, too steep, overlapping or in water.
-          {here.value && ` Walks start at ${position(here.value)}.`}
+          {here.value ? " Walks start at “here”." : " Click where walks should start."}
         </p>
         <Area {...area} />
       </Form>
@@ -91,10 +92,10 @@ function LevelChecks() {
 
 function Verdict({ message, version }: { message: string; version?: number }) {
   return (
-    <>
+    <div key={message} ref={reveal} class="section">
       <p role="status">{message}</p>
       {version !== undefined && <Button onClick={() => showInHistory(version)}>Show version {version}</Button>}
-    </>
+    </div>
   );
 }
 

@@ -85,7 +85,7 @@ export function ComparePanel() {
   const version = Math.min(newest, baseline.value.version ?? (other ? newest : (open.forked_at ?? 0)));
   const shown = shownVersion.value;
   const choices = [
-    ["", "A version of this world"],
+    ["", "This world"],
     ...checkpoints.map(({ name, version }) => [`@${version}`, `Checkpoint: ${name}`] as const),
     ...kin.map(({ id, name }) => [id, `${id === open.parent ? "Original" : "Fork"}: ${name}`] as const),
   ] as const;

@@ -5,7 +5,7 @@ import type { Entry } from "../api/types";
 import { author } from "../state/session";
 import { isViewer, newestVersion, pastVersion, route, shownVersion, showVersion } from "../state/world";
 import { Button, IconButton } from "../ui/buttons";
-import { Failure, Pending } from "../ui/feedback";
+import { Failure, Pending, reveal } from "../ui/feedback";
 import { Field, Form, Slider } from "../ui/fields";
 import { Fold } from "../ui/frames";
 import { useAction, useLoaded } from "../ui/requests";
@@ -85,10 +85,7 @@ function Checkpoints({ checkpoints, onChange }: { checkpoints: readonly Checkpoi
 function Row({ version, entry, checkpoints }: { version: number; entry?: Entry; checkpoints: readonly Checkpoint[] }) {
   const isShown = version === shownVersion.value;
   const row = useRef<HTMLLIElement>(null);
-  useEffect(
-    () => void (isShown && pastVersion.peek() !== null && row.current?.scrollIntoView({ block: "nearest" })),
-    [isShown],
-  );
+  useEffect(() => void (isShown && pastVersion.peek() !== null && reveal(row.current)), [isShown]);
   return (
     <li ref={row}>
       <button type="button" class="entry" aria-current={isShown} onClick={() => showVersion(version)}>
@@ -115,7 +112,7 @@ function Row({ version, entry, checkpoints }: { version: number; entry?: Entry; 
               <Button onClick={() => compareWith(version)}>Compare with now</Button>
             )}
             {entry && !isViewer.value && (
-              <Settling action="Revert" suffix="/revert" body={{ version }} theirs="Revert it too" />
+              <Settling action="Revert this change" suffix="/revert" body={{ version }} theirs="Revert it too" />
             )}
           </div>
         </div>

@@ -55,7 +55,11 @@ export function HelpDialog({ onClose }: { onClose: () => void }) {
         ))}
       </div>
       <p class="muted">
-        Every change is saved as it is made. Programs can do all of this through the <a href="docs">REST API</a>.
+        Every change is saved as it is made. Programs can do all of this through the{" "}
+        <a href="docs" target="_blank" rel="noreferrer">
+          REST API
+        </a>
+        .
       </p>
     </Dialog>
   );

@@ -12,6 +12,7 @@ import { mayEdit, pastVersion, showVersion, worldId } from "../state/world";
 import { TOOLS } from "../tools/ToolRail";
 
 const CAMERA_KEYS = /^Key[WASDQER]$/;
+const FIELDS = "select, textarea, input:not([type=checkbox], [type=radio], [type=range], [type=file])";
 const TYPING_PAUSE_MS = 700;
 
 /** The camera's letters that were just tapped, in case they turn out to begin a sentence: "add a t…". */
@@ -42,9 +43,14 @@ function alone(key: string): (() => unknown) | undefined {
   return { "/": () => focusCommand(), "?": () => (openDialog.value = "help") }[key];
 }
 
+function justTapped({ timeStamp }: KeyboardEvent): string {
+  return timeStamp - tapped.at < TYPING_PAUSE_MS ? tapped.letters : "";
+}
+
 /** Whoever points and then just types is writing a command. */
-function beginsCommand({ key, code, repeat, timeStamp }: KeyboardEvent): boolean {
-  const earlier = timeStamp - tapped.at < TYPING_PAUSE_MS ? tapped.letters : "";
+function beginsCommand(event: KeyboardEvent): boolean {
+  const { key, code, repeat, timeStamp } = event;
+  const earlier = justTapped(event);
   const isCameras = CAMERA_KEYS.test(code);
   tapped = { letters: isCameras && !repeat ? earlier + key : "", at: timeStamp };
   const isWriting = key === " " ? earlier !== "" : /^\p{L}$/u.test(key) && !isCameras;
@@ -56,7 +62,7 @@ function beginsCommand({ key, code, repeat, timeStamp }: KeyboardEvent): boolean
 function onKey(event: KeyboardEvent): void {
   if (event.altKey || !worldId.value || openDialog.value) return;
   const target = event.target as HTMLInputElement;
-  const isField = target.matches("select, textarea, input:not([type=checkbox], [type=range], [type=file])");
+  const isField = target.matches(FIELDS);
   const isEmptyCommand = target.id === "command" && target.value === "";
   let action: (() => unknown) | undefined;
   if (event.key === "Escape") {
@@ -66,7 +72,10 @@ function onKey(event: KeyboardEvent): void {
     action = event.key === "k" ? focusSearch : undefined;
     if (!isField || isEmptyCommand) action ??= withControl(event.key, event.shiftKey);
   } else if (isEmptyCommand) {
-    action = event.key === "Delete" ? removeSelection : undefined;
+    // Not when the key is still held from clearing the text.
+    action = event.key === "Delete" && !event.repeat ? removeSelection : undefined;
+  } else if (!isField && event.key === "Backspace" && justTapped(event)) {
+    tapped = { letters: tapped.letters.slice(0, -1), at: event.timeStamp };
   } else if (!isField) {
     action = alone(event.key);
     if (!action && beginsCommand(event)) event.preventDefault();

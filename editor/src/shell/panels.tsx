@@ -59,7 +59,7 @@ export function OpenPanel() {
   const entry = allowed().find(({ title }) => title === openPanel.value);
   if (!entry) return null;
   return (
-    <Panel key={entry.title} title={entry.title} onClose={() => (openPanel.value = null)}>
+    <Panel key={entry.title} title={entry.title} takesFocus onClose={() => (openPanel.value = null)}>
       <entry.Body />
     </Panel>
   );

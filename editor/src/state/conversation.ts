@@ -1,6 +1,6 @@
 /** Every request to change the world goes through here, in order, and leaves a reply to show. */
 import { computed, effect, signal } from "@preact/signals";
-import { messageOf, Problem, post, randomKey } from "../api/http";
+import { isPassing, messageOf, post, randomKey } from "../api/http";
 import type { Edit, Option, Outcome, Point } from "../api/types";
 import { tidy, turned } from "../geometry";
 import { here, lookUp, selectedIds, sketch } from "./pointing";
@@ -67,8 +67,7 @@ export function change(said: string | null, send: (key: string) => Promise<Outco
       if (said !== null) offerFlight(key, outcome).catch(() => {});
       return outcome;
     } catch (error) {
-      const isPassing = error instanceof Problem && (error.status === 0 || error.status === 429 || error.status >= 500);
-      amend(key, { failure: messageOf(error), retry: isPassing ? () => change(said, send, key) : undefined });
+      amend(key, { failure: messageOf(error), retry: isPassing(error) ? () => change(said, send, key) : undefined });
       return null;
     }
   });

@@ -1,6 +1,6 @@
 /** From an address to an open world. */
 import { batch, effect, signal } from "@preact/signals";
-import { get, list, messageOf, Problem, post } from "../api/http";
+import { get, isPassing, list, messageOf, Problem, post } from "../api/http";
 import type { World } from "../api/types";
 import { type Address, readAddress, takeToken, worldAddress } from "./address";
 import { kept } from "./kept";
@@ -28,9 +28,10 @@ export async function start(): Promise<void> {
     if (!address.world) history.replaceState(null, "", worldAddress(found.id));
     enter(found, address);
   } catch (error) {
-    const status = error instanceof Problem ? error.status : 500;
-    if (status === 404) return leave("There is no such world", "It may have been deleted, or not shared with you.");
-    const passing = status === 0 || status === 429 || status > 500;
+    if (error instanceof Problem && error.status === 404) {
+      return leave("There is no such world", "It may have been deleted, or not shared with you.");
+    }
+    const passing = isPassing(error);
     obstacle.value = { heading: "The world can't be opened", detail: messageOf(error), passing };
     if (passing) setTimeout(start, RETRY_MS);
   }

@@ -2,6 +2,11 @@ import type { ComponentChildren } from "preact";
 import { Icon } from "./Icon";
 import type { Loaded } from "./requests";
 
+/** A `ref` for an answer that may appear below a panel's edge. */
+export function reveal(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: "nearest" });
+}
+
 export function Spinner() {
   return <span class="spinner" aria-hidden="true" />;
 }
@@ -18,7 +23,7 @@ export function Waiting({ children }: { children: ComponentChildren }) {
 export function Failure({ text }: { text: string | null | undefined }) {
   if (!text) return null;
   return (
-    <p class="failure" role="alert">
+    <p ref={reveal} class="failure" role="alert">
       <Icon name="warning" />
       <span>{text}</span>
     </p>

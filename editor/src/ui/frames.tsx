@@ -8,9 +8,16 @@ interface FrameProps {
   children: ComponentChildren;
 }
 
-export function Panel({ title, onClose, children }: FrameProps) {
+/** One that was asked for `takesFocus`, so that Tab goes on inside it, and gives the focus back when it is closed. */
+export function Panel({ title, onClose, takesFocus, children }: FrameProps & { takesFocus?: boolean }) {
+  const panel = useRef<HTMLElement>(null);
+  useLayoutEffect(() => {
+    const [opener, own] = [document.activeElement as HTMLElement | null, panel.current];
+    if (takesFocus) own?.focus();
+    return () => void (takesFocus && own?.contains(document.activeElement) && opener?.focus());
+  }, []);
   return (
-    <aside class="panel card" aria-label={title}>
+    <aside ref={panel} class="panel card" aria-label={title} tabIndex={-1}>
       <header>
         <h2>{title}</h2>
         <IconButton icon="close" label="Close" onClick={onClose} />

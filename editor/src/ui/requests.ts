@@ -1,6 +1,8 @@
 /** Hooks that hold the state of a request. */
 import { useEffect, useState } from "preact/hooks";
-import { messageOf } from "../api/http";
+import { isPassing, messageOf } from "../api/http";
+
+const RETRY_MS = 4000;
 
 export interface Loaded<Value> {
   /** The last answer, which stays while the next one loads. */
@@ -8,17 +10,22 @@ export interface Loaded<Value> {
   failure?: string;
 }
 
-/** Loads whenever an input changes, after `restMs` without another change. An outdated answer is dropped. */
+/**
+ * Loads whenever an input changes, after `restMs` without another change, and tries again while the server is away.
+ * An outdated answer is dropped.
+ */
 export function useLoaded<Value>(load: () => Promise<Value>, inputs: unknown[], restMs = 0): Loaded<Value> {
   const [loaded, setLoaded] = useState<Loaded<Value>>({});
   useEffect(() => {
     let current = true;
-    const timer = setTimeout(async () => {
-      const news = await load().then(
-        (value) => ({ value }),
-        (error) => ({ failure: messageOf(error) }),
-      );
-      if (current) setLoaded(news);
+    let timer = setTimeout(async function attempt() {
+      try {
+        const value = await load();
+        if (current) setLoaded({ value });
+      } catch (error) {
+        if (current) setLoaded({ failure: messageOf(error) });
+        if (current && isPassing(error)) timer = setTimeout(attempt, RETRY_MS);
+      }
     }, restMs);
     return () => {
       current = false;
