@@ -1,11 +1,10 @@
 """Replaying against applying over HTTP, and opening an old version against the newest.
 
 python -m benchmarks.history replay [--commands 10000]
-python -m benchmarks.history open [--edits 100000] [--db FILE]
+python -m benchmarks.history open [--edits 100000] [--keep FOLDER]
 """
 
 import argparse
-import random
 import re
 import statistics
 import subprocess
@@ -13,54 +12,18 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import get_args
 
 import httpx
 
 import worldwright
-from world_record.draft import Draft
-from world_record.editing import apply_edits
-from world_record.edits import edit_json
+from benchmarks.long_worlds import NAME, Designer, Habit, long_world
 from world_record.geometry import Box
-from world_record.store.log import Cause, Step
-from world_record.store.store import Store
-from worldwright import inputs
-from worldwright.history.replay.rebuilt import Rebuilt
-from worldwright.streaming.lands import Lands
 
 PROGRAM = [sys.executable, "-c", "from api.cli import main; main()"]
-KINDS = ("house", "tree", "tree", "rock", "lamp", "well", "barn", "tower", "sheep")
-COLORS = ("red", "blue", "white", "gold", "green")
-METRES_AN_EDIT = 20
-"""The edits lie in a square that gives each about this much room, squared."""
-STEPS_A_COMMIT = 500
 OPENINGS = 7
-
-
-class Designer:
-    """Seeded edits: 55% new things, 5% fences, 5% strokes of the brush, 28% changes and 7% removals."""
-
-    def __init__(self, edits: int) -> None:
-        self.made: list[str] = []
-        self._chance, self._half_m = random.Random(7), METRES_AN_EDIT * edits**0.5 / 2
-
-    def edit(self) -> dict[str, Any]:
-        chance = self._chance
-        x, y = (round(chance.uniform(-self._half_m, self._half_m), 1) for _ in "xy")
-        roll = chance.random() if self.made else 0
-        if roll < 0.55:
-            return {"op": "create", "kind": chance.choice(KINDS), "at": [x, y]}
-        if roll < 0.6:
-            return {"op": "create", "kind": "fence", "path": [[x, y], [x + 15, y + 4]]}
-        if roll < 0.65:
-            return {"op": "raise_ground", "at": [x, y], "radius": 10, "rise": 1}
-        index = chance.randrange(len(self.made))
-        if roll < 0.93:
-            change = {"at": [x, y]} if roll < 0.75 else {"attributes": {"color": chance.choice(COLORS)}}
-            return {"op": "update", "id": self.made[index], **change}
-        return {"op": "remove", "id": self.made.pop(index)}
 
 
 def measure_replay(commands: int, folder: Path) -> None:
@@ -81,11 +44,10 @@ def measure_replay(commands: int, folder: Path) -> None:
     print(f"The replay is {applying_s / replaying_s:.1f} times as fast; the target is 10.")
 
 
-def measure_opening(edits: int, database: Path) -> None:
-    if not database.exists():
-        _build(edits, database)
-    with worldwright.Studio(database) as studio:
-        newest = studio.open("Long").version
+def measure_opening(database: Path) -> None:
+    with worldwright.Studio(database, engine="reference") as studio:
+        studio.open(NAME).step(30)  # so the newest version has a checkpoint of its own, and the old ones have none
+        newest = studio.open(NAME).version
     versions = [newest, 1, newest // 100, newest // 2, newest - 1]
     _open(database, newest)  # loads the kernels
     rounds = [[_open(database, version) for version in versions] for _ in range(OPENINGS)]
@@ -99,36 +61,11 @@ def _open(database: Path, version: int) -> float:
     """With empty caches: the world, the objects of a 512 m box with its creatures, and the four tiles at the start."""
     with worldwright.Studio(database, engine="reference") as studio:
         start = time.perf_counter()
-        world = studio.open("Long")
+        world = studio.open(NAME)
         world.objects(Box.around((0, 0), 256), version=version)
         for tile in Box.around((0, 0), 1).cells():
             world.tile(*tile, version=version)
         return time.perf_counter() - start
-
-
-def _build(edits: int, database: Path) -> None:
-    """One version an edit. Ticks pass only at the start and at the end, which is the worst case for the past."""
-    with worldwright.Studio(database, engine="reference") as studio:
-        world = studio.create("Long", seed=7, preset="blank")
-        world.edit({"op": "create", "kind": "guard", "at": [0, 0], "attributes": {"order": {"action": "wander"}}})
-        world.step(30)
-    with closing(Store(database)) as store:
-        designer, features, steps = Designer(edits), Rebuilt(lambda version: []), []
-        maker = Lands(store, 2**20).maker(world.opened)
-        features.advance([])
-        for version in range(2, edits + 1):
-            batch = inputs.EDITS.validate_python([edit := designer.edit()])
-            changes = apply_edits(Draft(features), batch, maker).draft.changes()
-            features.advance(changes)
-            designer.made += [changes[0].id] if edit["op"] == "create" else []
-            steps.append(Step("edit", Cause(text=edit["op"]), changes, tuple(map(edit_json, batch))))
-            if len(steps) == STEPS_A_COMMIT or version == edits:
-                store.commit(store.world(world.id), steps, {})
-                print(f"\rBuilding: {version:,} of {edits:,} edits", end="", file=sys.stderr)
-                steps = []
-    print(file=sys.stderr)
-    with worldwright.Studio(database, engine="reference") as studio:
-        studio.open("Long").step(30)
 
 
 @contextmanager
@@ -153,13 +90,15 @@ def main() -> None:
     parser.add_argument("measure", choices=["replay", "open"])
     parser.add_argument("--commands", type=int, default=10_000)
     parser.add_argument("--edits", type=int, default=100_000)
-    parser.add_argument("--db", type=Path, help="Keeps the long world here, and uses it again if it is there.")
+    parser.add_argument("--keep", type=Path, help="Keeps the long worlds in this folder, and uses them again.")
     asked = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         if asked.measure == "replay":
             measure_replay(asked.commands, Path(folder))
         else:
-            measure_opening(asked.edits, asked.db or Path(folder) / "long.db")
+            for habit in get_args(Habit):
+                print(f"{asked.edits:,} {habit} edits:")
+                measure_opening(long_world(asked.edits, habit, asked.keep or Path(folder), Path(folder, "long.db")))
 
 
 if __name__ == "__main__":

@@ -74,7 +74,8 @@ def _create_log() -> None:
         *_needed(sa.Boolean, "by_account", "shared"),
         *_needed(sa.Text, "action", "hand", "digest", "text"),
         *_optional(sa.Text, "author", "founder", "model"),
-        *_optional(sa.JSON, "stood_at", "context", "decision"),
+        *_optional(sa.JSON, "stood_at", "context"),
+        *_optional(sa.LargeBinary, "decision"),
         *_needed(sa.JSON, "edits", "changes"),
     )
     op.create_index("entries_by_hand", "entries", ["hand", "world", "version"])
@@ -177,7 +178,7 @@ def _create_server() -> None:
         "receipts",
         *_key(sa.Text, "scope", "key"),
         *_needed(sa.Text, "fingerprint"),
-        *_needed(sa.JSON, "answer"),
+        *_needed(sa.LargeBinary, "answer"),
         sqlite_with_rowid=False,
     )
     op.create_table(

@@ -139,6 +139,8 @@ class Database:
                     f"the database {self} is from a newer release (schema {found}); upgrade Worldwright to open it"
                 )
             if self._is_sqlite:
+                if found is None:  # so that the file shrinks again when an export's download is deleted
+                    connection.exec_driver_sql("PRAGMA auto_vacuum = FULL")
                 self._log.begin(connection)
         if found == revisions[0]:
             return

@@ -27,7 +27,9 @@ class OwnWeights:
             connection.execute(insert.on_conflict_do_update(index_elements=["world", "name"], set_={"body": body}))
 
     def get(self, world: WorldRow, name: str) -> bytes | None:
-        query = select(weights.c.body).where(weights.c.world == self.owners(world).get(name), weights.c.name == name)
+        if (owner := self.owners(world).get(name)) is None:
+            return None
+        query = select(weights.c.body).where(weights.c.world == owner, weights.c.name == name)
         with self._database.reading() as connection:
             body: bytes | None = connection.scalar(query)
         return body

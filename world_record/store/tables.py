@@ -15,6 +15,8 @@ from sqlalchemy import (
     text,
 )
 
+from world_record.store.packed_json import PackedJson
+
 metadata = MetaData(naming_convention={"pk": "pk_%(table_name)s", "fk": "fk_%(table_name)s_%(column_0_name)s"})
 
 # SQLite numbers the rows by itself only for a key of exactly this type.
@@ -78,7 +80,7 @@ entries = Table(
     Column("text", Text, nullable=False),
     Column("context", _Json),
     Column("model", Text),
-    Column("decision", _Json),
+    Column("decision", PackedJson),
     Column("edits", _Json, nullable=False),
     Column("changes", _Json, nullable=False),
     Column("digest", Text, nullable=False),
@@ -213,7 +215,7 @@ receipts = Table(
     Column("scope", Text, primary_key=True),
     Column("key", Text, primary_key=True),
     Column("fingerprint", Text, nullable=False),
-    Column("answer", _Json, nullable=False),
+    Column("answer", PackedJson, nullable=False),
     sqlite_with_rowid=False,
 )
 
