@@ -86,6 +86,7 @@ class Attributes(BaseModel, frozen=True, extra="allow"):
     order: Order | None = None
     faction: Name | None = Field(None, description="Whose side a creature is on.")
     inventory: Annotated[list[Name], BeforeValidator(_listed), Field(max_length=MAX_TAGS)] | None = None
+    bare: bool | None = Field(None, description="A bare wood or settlement grows no members of its own.")
     awake: bool | None = Field(None, description="The creatures in an area that is awake go about their lives.")
 
     @model_validator(mode="before")

@@ -6,7 +6,7 @@ import secrets
 from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, BinaryIO, NamedTuple, Self
+from typing import TYPE_CHECKING, Annotated, Any, BinaryIO, NamedTuple, Self
 
 from platformdirs import user_data_path
 from pydantic import Field, TypeAdapter
@@ -26,6 +26,9 @@ from worldwright.inputs import checking
 from worldwright.services import Services
 from worldwright.simulation.lives import EngineName
 from worldwright.world import World
+
+if TYPE_CHECKING:
+    from worldwright.exchange.jobs import ExportJobs
 
 DEFAULT_CACHE_MB = 128
 RANDOM_SEEDS = 2**31
@@ -143,6 +146,12 @@ class Studio:
     def database(self) -> str:
         """Where the worlds are kept, without any password."""
         return str(self._services.store.database)
+
+    def export_jobs(self) -> "ExportJobs":
+        """A server's workers for exports. Whoever asks for them closes them."""
+        from worldwright.exchange.jobs import ExportJobs
+
+        return ExportJobs(self._services.store.database)
 
     def find_damage(self) -> str | None:
         """Reads all of a SQLite file, and gives the first fault. PostgreSQL looks after its own files."""

@@ -77,6 +77,9 @@ def import_file(
     min_height: Annotated[float | None, _option("Of black, in metres; 0 if left out.", _HEIGHTMAPS)] = None,
     max_height: Annotated[float | None, _option("Of white, in metres.", _HEIGHTMAPS)] = None,
     blend: Annotated[float | None, _option("Metres outside the box in which it meets the land.", _HEIGHTMAPS)] = None,
+    water: Annotated[
+        Literal["fit", "keep"] | None, _option("Keep leaves rivers and lakes at their old level.", _HEIGHTMAPS)
+    ] = None,
     first_row: Annotated[
         Literal["north", "south"] | None, _option("North if left out; Unity's is south.", _HEIGHTMAPS)
     ] = None,
@@ -98,6 +101,7 @@ def import_file(
         min_height=min_height,
         max_height=max_height,
         blend=blend,
+        water=water,
         first_row=first_row,
         columns=columns,
         raw=raw,

@@ -1,13 +1,15 @@
 """Exports and imports. Files travel as bodies; no request names a path on the server."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
+from mimetypes import guess_type
 from typing import Annotated, Any
+from urllib.parse import quote
 
 import anyio
 from fastapi import APIRouter, Depends, FastAPI, HTTPException, Query, Request, Response
-from fastapi.responses import FileResponse
+from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field, field_validator
 from starlette.background import BackgroundTask
 
@@ -41,7 +43,7 @@ _UPLOAD: dict[str, Any] = {
 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
-    app.state.exports = jobs = ExportJobs()
+    app.state.exports = jobs = app.state.studio.export_jobs()
     yield
     await anyio.to_thread.run_sync(jobs.close)
 
@@ -108,8 +110,7 @@ def get_export(owner: Owner, jobs: TheJobs, job: str) -> ExportJob:
 @router.get(f"{WORLD}/exports/{{job}}/file", **_DOWNLOAD)
 def download_export(owner: Owner, jobs: TheJobs, job: str) -> Response:
     """The file, or a zip if there are several. 409 until the export is done."""
-    name, path = jobs.download(owner, job)
-    return FileResponse(path, filename=name)
+    return _attachment(*jobs.download(owner, job))
 
 
 @router.delete(f"{WORLD}/exports/{{job}}", status_code=204)
@@ -122,9 +123,18 @@ def forget_export(owner: Owner, jobs: TheJobs, job: str) -> None:
 async def export(world: TheWorld, owner: Owner, jobs: TheJobs, query: Annotated[NewExport, Query()]) -> Response:
     """An export in one request, without progress."""
     job = (await anyio.to_thread.run_sync(_start, world, owner, jobs, query)).id
-    await asyncio.wrap_future(jobs.finished(owner, job))
-    name, path = jobs.download(owner, job)
-    return FileResponse(path, filename=name, background=BackgroundTask(jobs.forget, owner, job))
+    if finishing := await anyio.to_thread.run_sync(jobs.finishing, job):
+        await asyncio.wrap_future(finishing)
+    response = _attachment(*await anyio.to_thread.run_sync(jobs.download, owner, job))
+    response.background = BackgroundTask(jobs.forget, owner, job)
+    return response
+
+
+def _attachment(job: ExportJob, pieces: Iterator[bytes]) -> Response:
+    name = job.file_name or "export"
+    named = f'filename="{name}"' if quote(name) == name else f"filename*=utf-8''{quote(name)}"
+    headers = {"Content-Length": str(job.size), "Content-Disposition": f"attachment; {named}"}
+    return StreamingResponse(pieces, headers=headers, media_type=guess_type(name)[0] or "application/octet-stream")
 
 
 def _upload(limit: int) -> Any:

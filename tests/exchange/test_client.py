@@ -11,8 +11,10 @@ import httpx2
 import pytest
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
+from typer.testing import CliRunner
 
 import worldwright
+from api.cli import app
 from world_record.errors import ConflictError, InputError, NotFoundError
 from worldwright.access.errors import ForbiddenError, UnauthorizedError
 from worldwright.access.managing import Access
@@ -27,11 +29,10 @@ LOCAL_ONLY = {
         "hand out the process's own objects": "land seen moment simulation detached visit prepare_export",
         "go a step at a time": "replaying running",
         "are what routes page and pack with": "object_page report_page history_page packed_mesh",
-        "are long work for one's own machine": "record time_lapse reinterpret height_range",
     },
     worldwright.Studio: {
         "check callers": "acting_as caller roles require require_maker require_admin",
-        "run the process": "budget cache_use model_has_answered stand_by stop_play database find_damage",
+        "run the process": "budget cache_use model_has_answered stand_by stop_play database export_jobs find_damage",
         "warm it up": "warm_up_land warm_up_model",
     },
     Access: {"check callers": "in_use authenticate still_valid"},
@@ -162,6 +163,27 @@ def test_an_export_over_http_writes_the_same_files(server, hamlet, out, tmp_path
         path.name: path.read_bytes() for path in written.files
     }
     assert (fetched.version, fetched.notes, shares[-1]) == (written.version, written.notes, 1)
+
+
+def test_weights_kept_over_http_come_out_of_a_fork_on_the_command_line(server, meadow, sqlite_url, out):
+    server.open(meadow.id).keep_weights("look.safetensors", b"trained")
+    fork = server.open(meadow.fork("Second").id)
+
+    CliRunner().invoke(app, ["weights", "Second", "-o", str(out), "--db", sqlite_url], catch_exceptions=False)
+
+    assert (
+        [(out / name).read_bytes() for name in fork.weights()]
+        == [fork.read_weights("look.safetensors")]
+        == [b"trained"]
+    )
+
+
+def test_long_work_is_done_on_a_copy_with_the_same_result(server, hamlet, out):
+    remote = server.open(hamlet.id)
+
+    assert remote.height_range(BOX) == hamlet.height_range(BOX)
+    assert remote.time_lapse(out / "w.gif", frames=2, size=64).digest == hamlet.replay().digest
+    assert (out / "w.gif").read_bytes().startswith(b"GIF")
 
 
 def test_files_are_imported_over_http(server, hamlet, out):

@@ -117,8 +117,40 @@ def test_imported_ground_is_merged_replayed_and_archived(meadow, tmp_path):
         assert elsewhere.restore(tmp_path / "meadow.wwa").tile(0, 0).digest == fork.tile(0, 0).digest
 
 
-def test_a_river_that_runs_through_is_named(hamlet):
-    assert "Åa" in hamlet.import_heightmap(png(RAMP), BOX, max_height=30).message
+def test_a_designers_lake_is_laid_again_on_the_new_ground_unless_it_is_to_be_kept(meadow):
+    meadow.edit({"op": "create", "kind": "lake", "name": "Mere", "at": [32, 32], "radius": 14})
+
+    def level_after(**options):
+        assert "Mere" in meadow.import_heightmap(png(RAMP), BOX, min_height=40, max_height=41, **options).message
+        (ground,), (lake,) = meadow.ground([(32, 32)]), meadow.objects(BOX, "lake")
+        assert (lake.name, ground.water > 1) == ("Mere", True)
+        meadow.undo()
+        return ground.height + ground.water
+
+    assert (level_after(), level_after(water="keep")) == (pytest.approx(40, abs=1), pytest.approx(9.5))
+
+
+def test_a_generated_river_stays_in_its_own_heightmap_and_gives_way_to_another(vale, out):
+    river = vale.objects((-300, -300, 300, 300), "river")[0]
+    x, y = middle = river.path[len(river.path) // 2]
+    box = (round(x) - 32, round(y) - 32, round(x) + 32, round(y) + 32)
+    vale.export(out / "w.png", box)
+    assert vale.import_heightmap(out / "w.png").removed == []
+    (before,) = vale.ground([middle])
+
+    outcome = vale.import_heightmap(
+        png(RAMP), box, min_height=before.height + 20, max_height=before.height + 21, blend=9
+    )
+
+    (after,) = vale.ground([middle])
+    assert (river.id in outcome.removed, after.water, after.height) == (
+        True,
+        0,
+        pytest.approx(before.height + 20.5, abs=0.1),
+    )
+    assert all(ground.water for ground in vale.ground([river.path[2], river.path[-3]]))
+    vale.undo()
+    assert vale.ground([middle]) == [before]
 
 
 def test_an_edit_cannot_name_a_heightmap_that_was_never_imported(meadow):

@@ -1,6 +1,7 @@
 import json
 import math
 
+import numpy as np
 import pytest
 
 from tests.worldwright.test_manual import examples
@@ -83,14 +84,21 @@ def test_exported_geojson_comes_back_as_the_same_objects(studio, hamlet, out):
     assert described(other) == described(hamlet)
 
 
-def test_a_forest_that_comes_with_its_trees_does_not_grow_them_twice(studio, meadow, out):
-    box = (-40, -40, 40, 40)
-    meadow.edit({"op": "create", "kind": "forest", "at": [0, 0], "radius": 25})
+@pytest.mark.parametrize("kind", ["forest", "village"])
+def test_an_area_that_comes_with_its_members_does_not_grow_them_twice(studio, meadow, out, kind):
+    box = (-90, -90, 90, 90)
+    meadow.edit({"op": "create", "kind": kind, "name": "Alder", "at": [0, 0], "radius": 30})
     meadow.export(out / "w.geojson", box)
     other = studio.create("Other", preset="blank")
 
-    assert "Left out 1 of the areas" in other.import_objects(out / "w.geojson").message
-    assert {tree.at for tree in other.objects(box, "tree")} == {tree.at for tree in meadow.objects(box, "tree")}
+    other.import_objects(out / "w.geojson")
+
+    def described(world):
+        return sorted(
+            (item.kind, item.name or "", *np.round((item.path or [item.at])[0], 1)) for item in world.objects(box)
+        )
+
+    assert described(other) == described(meadow)
 
 
 def test_a_real_place_keeps_its_distances_about_the_origin_given():

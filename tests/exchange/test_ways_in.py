@@ -11,9 +11,12 @@ import httpx
 import pytest
 from typer.testing import CliRunner
 
+import worldwright
 from api.cli import app
 from renderer.exports import geojson
-from tests.serving import WORLDWRIGHT, eventually
+from tests.serving import WORLDWRIGHT, RunningServer, eventually
+from world_record.store import export_shelf
+from worldwright.exchange import jobs
 
 BOX = [0, 0, 128, 128]
 
@@ -66,6 +69,30 @@ def test_cancelled_jobs_make_room_for_others(http, held):
 
     assert http.get(f"/exports/{answers[0].json()['id']}").status_code == 404
     assert http.get("/export", params={"bbox": "0,0,9,9", "format": "r16"}).status_code == 200
+
+
+def test_a_job_is_followed_fetched_and_cancelled_through_another_process(http, hamlet, sqlite_url, held, monkeypatch):
+    monkeypatch.setattr(export_shelf, "PART_BYTES", 500)
+    asked = {"json": {"bbox": BOX, "format": "geojson"}, "headers": {"Idempotency-Key": "once"}}
+    job, unwanted = http.post("/exports", **asked).json(), http.post("/exports", json=asked["json"]).json()
+    with (
+        worldwright.Studio(sqlite_url) as studio,
+        RunningServer(studio) as server,
+        httpx.Client(base_url=f"{server.url}/v1/worlds/{hamlet.id}", timeout=60) as other,
+    ):
+        assert other.post("/exports", **asked).json()["id"] == job["id"]
+        job_when(other, job, lambda state: state["progress"] == 0.5)
+        assert other.delete(f"/exports/{unwanted['id']}").status_code == 204
+        held.set()
+        job_when(other, job, lambda state: state["status"] == "done")
+        assert len(other.get(f"/exports/{job['id']}/file").json()["features"]) == 6
+    assert http.get(f"/exports/{unwanted['id']}").status_code == 404
+
+
+def test_a_job_whose_process_has_fallen_silent_has_failed(http, held, monkeypatch):
+    job = http.post("/exports", json={"bbox": BOX, "format": "geojson"}).json()
+    monkeypatch.setattr(jobs, "ABANDONED_MS", -1_000)
+    assert "has stopped" in http.get(f"/exports/{job['id']}").json()["error"]
 
 
 def test_a_download_names_no_folder_and_can_be_imported_as_it_is(http, hamlet):

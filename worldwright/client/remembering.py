@@ -135,6 +135,15 @@ class RemoteRemembering(RemoteHandle):
         settling = {"resolutions": dict(resolutions or {}), "prefer": prefer}
         return self._change("/merge", source=_id_of(source), version=version, **settling, **terms)
 
+    def weights(self) -> list[str]:
+        return self._items("/weights")
+
+    def keep_weights(self, name: str, content: bytes) -> None:
+        self._http.put_file(f"{self._route}/weights/{segment(name)}", content)
+
+    def read_weights(self, name: str) -> bytes:
+        return self._get(f"/weights/{segment(name)}").content
+
     def archive(self, file: str | Path | BinaryIO, *, forks: bool = False) -> None:
         if not isinstance(file, str | Path):
             self._http.download(f"{self._route}/archive", file, forks=forks)

@@ -92,6 +92,9 @@ class Transport:
     def put(self, path: str, **body: Any) -> Any:
         return self._request("PUT", path, json=_given(body)).json()
 
+    def put_file(self, path: str, content: bytes) -> None:
+        self._request("PUT", path, headers={"Content-Type": BINARY}, content=content)
+
     def delete(self, path: str, idempotency_key: str | None = None) -> None:
         self._request("DELETE", path, headers=_keyed(idempotency_key))
 

@@ -4,6 +4,7 @@ import math
 import struct
 import zipfile
 import zlib
+from collections.abc import Sequence
 from io import BytesIO
 from pathlib import PurePath
 from typing import Any, NamedTuple
@@ -16,6 +17,7 @@ from renderer.exports.png import SIGNATURE
 from renderer.exports.sidecar import PNG_KEYWORD, Sidecar
 from world_record.edits import ImportGround
 from world_record.errors import InputError, LimitError
+from world_record.geometry import Point
 from world_record.height_grid import MAX_SAMPLES, TOP_SAMPLE, grid_id
 from worldwright.exchange.files import check_length
 from worldwright.exchange.options import MAX_HEIGHTMAP_BYTES, MAX_SIDECAR_BYTES, HeightmapOptions, RawSamples
@@ -40,6 +42,15 @@ class Heightmap(NamedTuple):
     """Rows from south to north."""
     edit: ImportGround
     remarks: list[str]
+
+    def heights_m(self, places: Sequence[Point]) -> NDArray[np.float64]:
+        """Of the nearest samples to places in its box."""
+        edit, corners = self.edit, np.reshape(self.edit.bbox, (2, 2))
+        shares = (np.array(places) - corners[0]) / (corners[1] - corners[0])
+        columns, rows = np.rint(shares * (np.array(self.samples.shape[::-1]) - 1)).astype(int).T
+        return np.asarray(
+            edit.min_height + self.samples[rows, columns] / TOP_SAMPLE * (edit.max_height - edit.min_height)
+        )
 
 
 def read_heightmap(data: bytes, options: HeightmapOptions) -> Heightmap:

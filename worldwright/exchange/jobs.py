@@ -1,16 +1,20 @@
-"""Exports that run in the background of a server, and wait in a temporary folder to be fetched."""
+"""Exports that run in the background of a server. Any process that shares its database can be asked about them."""
 
 import logging
 import secrets
-import shutil
 import tempfile
 import threading
+from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from pathlib import Path
 
-from world_record.errors import ConflictError, LimitError, NotFoundError, WorldwrightError
+from world_record.errors import ConflictError, LimitError, NotFoundError, StorageError, WorldwrightError
+from world_record.store.database import Database
+from world_record.store.export_shelf import ExportShelf, ShelvedExport
+from world_record.store.log import now_ms
 from worldwright.access.errors import TooManyError
 from worldwright.exchange.exporting import Export
 from worldwright.exchange.options import ExportJob
@@ -21,10 +25,13 @@ WORKERS = 2
 MAX_UNFINISHED = 8
 MAX_KEPT_BYTES = 4 * 2**30
 MAX_KEPT = 64
-KEPT_FOR = timedelta(hours=1)
+KEPT_FOR_MS = 3_600_000
+HEARTBEAT_S = 0.5
+ABANDONED_MS = 60_000
 MAX_SIDE_OF_AREA_M = 8_192
 MAX_CELLS = 8_192**2
 RETRY_AFTER_S = 5
+_STOPPED = {"status": "failed", "error": "the server that ran this export has stopped; start it again"}
 
 
 class _CancelledError(Exception):
@@ -32,112 +39,127 @@ class _CancelledError(Exception):
 
 
 @dataclass
-class _Job:
-    owner: str
-    key: str | None
+class _Running:
     state: ExportJob
     finished: Future[None] = field(init=False)
-    download: Path | None = None
     cancelled: bool = False
 
 
 class ExportJobs:
     """A job is found only under its `owner`, which stands for one person in one world."""
 
-    def __init__(self) -> None:
-        self._jobs: dict[str, _Job] = {}
-        self._lock = threading.RLock()
+    def __init__(self, database: Database) -> None:
+        self._shelf = ExportShelf(database)
+        self._running: dict[str, _Running] = {}
+        self._lock, self._closed = threading.Lock(), threading.Event()
         self._workers = ThreadPoolExecutor(WORKERS, thread_name_prefix="export")
-        self._folder: tempfile.TemporaryDirectory[str] | None = None
+        self._heart = threading.Thread(target=self._beat, name="export-heartbeat", daemon=True)
 
     def close(self) -> None:
-        with self._lock:
-            for job in list(self._jobs.values()):
-                self._drop(job)
+        self._closed.set()
         self._workers.shutdown()
-        if self._folder:
-            self._folder.cleanup()
+        if self._heart.is_alive():
+            self._heart.join()
 
     def start(self, owner: str, export: Export, idempotency_key: str | None = None) -> ExportJob:
         _check_size(export)
-        key = idempotency_key and repr((idempotency_key, export.name, export.options))
+        request = idempotency_key and repr((idempotency_key, export.name, export.options))
+        job = _Running(ExportJob(id=secrets.token_hex(12), version=export.frame.version))
         with self._lock:
-            self._make_room()
-            for job in self._jobs.values():
-                if key and (job.owner, job.key) == (owner, key):
-                    return job.state
-            if sum(job.state.finished_at is None for job in self._jobs.values()) >= MAX_UNFINISHED:
+            is_repeat = any((each.owner, each.request) == (owner, request or "") for each in self._kept())
+            if not is_repeat and sum(not each.cancelled for each in self._running.values()) >= MAX_UNFINISHED:
                 raise TooManyError(f"{MAX_UNFINISHED} exports are under way; try again shortly", RETRY_AFTER_S)
-            self._folder = self._folder or tempfile.TemporaryDirectory(prefix="worldwright-exports-")
-            job = _Job(owner, key, ExportJob(id=secrets.token_hex(12), version=export.frame.version))
-            job.finished = self._workers.submit(self._run, job, export, Path(self._folder.name, job.state.id))
-            self._jobs[job.state.id] = job
-            return job.state
+            state = job.state.model_dump(mode="json")
+            shelved = self._shelf.add(ShelvedExport(job.state.id, owner, request, state, now_ms(), finished=False))
+            if shelved.id == job.state.id:
+                self._running[shelved.id] = job
+                job.finished = self._workers.submit(self._run, job, export)
+                if self._heart.ident is None:
+                    self._heart.start()
+        return _state(shelved)
 
     def state(self, owner: str, job_id: str) -> ExportJob:
-        return self._job(owner, job_id).state
+        for each in self._kept():
+            if (each.id, each.owner) == (job_id, owner):
+                return _state(each)
+        raise NotFoundError(f"there is no export {job_id[:40]!r}; a finished one is kept for an hour at most")
 
-    def finished(self, owner: str, job_id: str) -> Future[None]:
-        return self._job(owner, job_id).finished
+    def finishing(self, job_id: str) -> Future[None] | None:
+        """Of a job that this process is still at."""
+        with self._lock:
+            return job.finished if (job := self._running.get(job_id)) else None
 
-    def download(self, owner: str, job_id: str) -> tuple[str, Path]:
-        job = self._job(owner, job_id)
-        if not (job.state.file_name and job.download):
-            raise ConflictError(job.state.error or f"the export is not done yet: {job.state.progress:.0%} so far")
-        return job.state.file_name, job.download
+    def download(self, owner: str, job_id: str) -> tuple[ExportJob, Iterator[bytes]]:
+        state = self.state(owner, job_id)
+        if state.status != "done":
+            raise ConflictError(state.error or f"the export is not done yet: {state.progress:.0%} so far")
+        return state, self._shelf.file(job_id)
 
     def forget(self, owner: str, job_id: str) -> None:
         """Stops it, if it still runs."""
+        self._shelf.delete(self.state(owner, job_id).id)
         with self._lock:
-            self._drop(self._job(owner, job_id))
+            if job := self._running.get(job_id):
+                job.cancelled = True
 
-    def _job(self, owner: str, job_id: str) -> _Job:
-        with self._lock:
-            self._make_room()
-            job = self._jobs.get(job_id)
-        if job is None or job.owner != owner:
-            raise NotFoundError(f"there is no export {job_id[:40]!r}; a finished one is kept for an hour at most")
-        return job
-
-    def _run(self, job: _Job, export: Export, folder: Path) -> None:
-        def tell(share: float) -> None:
-            if job.cancelled:
-                raise _CancelledError
-            job.state = job.state.model_copy(update={"status": "running", "progress": round(min(share, 0.99), 3)})
-
+    def _run(self, job: _Running, export: Export) -> None:
         result: dict[str, object] = {"status": "failed"}
         try:
-            tell(0)
-            folder.mkdir()
-            output = export.write(folder, tell)
-            name, job.download = output.as_one_file()
-            result = {"status": "done", "progress": 1, "file_name": name, "size": job.download.stat().st_size}
-            result |= {"files": list(output.files), "notes": output.notes}
+            result = self._written(job, export)
         except _CancelledError:
-            pass
+            result |= _STOPPED
         except WorldwrightError as error:
             result["error"] = str(error)
         except Exception:
             log.exception("An export failed")
             result["error"] = "the server failed on this export; its log has the cause"
-        with self._lock:
-            job.state = job.state.model_copy(update=result | {"finished_at": datetime.now(UTC)})
-            if job.cancelled or job.state.status == "failed":
-                shutil.rmtree(folder, ignore_errors=True)
+        last = job.state.model_copy(update=result | {"finished_at": datetime.now(UTC)})
+        try:
+            self._shelf.tell(last.id, last.model_dump(mode="json"), finished=True)
+        finally:
+            with self._lock:
+                del self._running[last.id]
 
-    def _make_room(self) -> None:
-        kept_bytes, oldest = 0, datetime.now(UTC) - KEPT_FOR
-        for count, job in enumerate(reversed(list(self._jobs.values()))):
-            kept_bytes += job.state.size or 0
-            finished_at = job.state.finished_at
-            if finished_at and (finished_at < oldest or kept_bytes > MAX_KEPT_BYTES or count >= MAX_KEPT):
-                self._drop(job)
+    def _written(self, job: _Running, export: Export) -> dict[str, object]:
+        def tell(share: float) -> None:
+            if job.cancelled or self._closed.is_set():
+                raise _CancelledError
+            job.state = job.state.model_copy(update={"status": "running", "progress": round(min(share, 0.99), 3)})
 
-    def _drop(self, job: _Job) -> None:
-        job.cancelled = True
-        del self._jobs[job.state.id]
-        if job.state.finished_at and job.download:
-            shutil.rmtree(job.download.parent, ignore_errors=True)
+        tell(0)
+        with tempfile.TemporaryDirectory(prefix="worldwright-export-") as folder:
+            output = export.write(Path(folder), tell)
+            name, path = output.as_one_file()
+            with path.open("rb") as file:
+                self._shelf.keep_file(job.state.id, file)
+            told = {"file_name": name, "size": path.stat().st_size, "files": list(output.files), "notes": output.notes}
+        return {"status": "done", "progress": 1, **told}
+
+    def _beat(self) -> None:
+        """Tells the other processes how far each job is, and learns whether one of them has deleted it."""
+        while not self._closed.wait(HEARTBEAT_S):
+            with self._lock:
+                jobs = list(self._running.values())
+            for job in jobs:
+                with suppress(StorageError):
+                    job.cancelled |= not self._shelf.tell(job.state.id, job.state.model_dump(mode="json"))
+
+    def _kept(self) -> list[ShelvedExport]:
+        """Deletes the others."""
+        kept, kept_bytes = [], 0
+        for count, each in enumerate(self._shelf.all()):
+            kept_bytes += each.state["size"] or 0
+            is_crowded_out = each.finished and count and (kept_bytes > MAX_KEPT_BYTES or count >= MAX_KEPT)
+            if is_crowded_out or each.seen_ms < now_ms() - KEPT_FOR_MS:
+                self._shelf.delete(each.id)
+            else:
+                kept.append(each)
+        return kept
+
+
+def _state(shelved: ShelvedExport) -> ExportJob:
+    is_abandoned = not shelved.finished and shelved.seen_ms < now_ms() - ABANDONED_MS
+    return ExportJob.model_validate(shelved.state | (_STOPPED if is_abandoned else {}))
 
 
 def _check_size(export: Export) -> None:

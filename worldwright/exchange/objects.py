@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 from pydantic import ValidationError
 
 from renderer.exports.properties import ATTRIBUTE_PREFIX, OWN_FIELDS
-from world_record.attributes import DESIGNER
+from world_record.attributes import DESIGNER, Attributes
 from world_record.catalogue import KINDS, SPECIES, Kind, known_kind
 from world_record.edits import Create
 from world_record.errors import FAULTS_NAMED, InputError, describe_faults
@@ -48,17 +48,20 @@ def read_objects(data: bytes, options: ObjectOptions) -> Imported:
         raise InputError("the file is empty")
     file = read_features(text) if re.match(r"\s*(\{|\[\s*[]{])", text) else read_table(text)
     numbers = Numbers({"point": ".", "comma": ","}[options.decimal]) if options.decimal else file.numbers
-    # An area grows its own members, so one that comes with them would stand there twice.
-    parents = {str(record.fields["parent"]) for record in file.records if "parent" in record.fields}
-    records = [record for record in file.records if str(record.fields.get("id") or "") not in parents]
+    records = file.records
     if not records:
         raise InputError("the file lists no objects")
     shapes = _each(records, lambda _, record: record.shape or shape_in_row(record.fields, file.units, numbers))
     maker = _Maker(options, numbers, projection(shapes, file.units, options), is_table=file.is_table)
     edits = _each(records, lambda index, record: maker.create(record.fields, shapes[index]))
-    areas = len(file.records) - len(records)
+    # An area grows its own members, so one that comes with them would have them twice.
+    parents = {str(record.fields["parent"]) for record in records if "parent" in record.fields}
+    areas = [index for index, record in enumerate(records) if str(record.fields.get("id") or "") in parents]
+    for index in areas:
+        attributes = Attributes.model_validate(edits[index].attributes.named() | {"bare": True})
+        edits[index] = edits[index].model_copy(update={"attributes": attributes})
     remarks = [
-        areas and f"Left out {areas} of the areas, since the file lists their members one by one.",
+        areas and f"The file lists the members of {len(areas)} of its areas one by one, so those are made `bare`.",
         maker.kept and f"Kept as attributes of your own: {some_of(maker.kept)}.",
         maker.left_out and f"Left out what no attribute can hold: {some_of(maker.left_out)}.",
     ]

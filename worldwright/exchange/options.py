@@ -21,6 +21,7 @@ MAX_SIDECAR_BYTES = 2**16
 Source = str | Path | bytes
 """A file's path, or its content."""
 RawSamples = Literal["u16le", "u16be", "u8"]
+WaterRule = Literal["fit", "keep"]
 Units = Literal["metres", "degrees"]
 DecimalMark = Literal["point", "comma"]
 Encoding = Annotated[
@@ -88,6 +89,9 @@ class HeightmapOptions(BaseModel, frozen=True, extra="forbid"):
         le=MAX_BLEND_M,
         description="Metres outside the box in which it meets the land; to suit if left out.",
     )
+    water: WaterRule | None = Field(
+        None, description="`keep` leaves rivers and lakes at their old level even where they do not fit the new ground."
+    )
     sidecar: str | None = Field(None, max_length=MAX_SIDECAR_BYTES, description="The text of an export's .json file.")
     name: Name | None = Field(None, description="The file's name, for the history.")
 
@@ -99,6 +103,7 @@ class HeightmapTerms(Terms, total=False):
     columns: int | None
     raw: RawSamples | None
     blend: float | None
+    water: WaterRule | None
     sidecar: str | None
     name: str | None
 

@@ -77,7 +77,8 @@ class Exchanging(Changing):
         """Lays a PNG or RAW heightmap as the ground of a box, as one version. A sidecar beside the file is read too."""
         from world_record.store.height_grids import HeightGrids
         from worldwright.exchange.heightmaps import read_heightmap
-        from worldwright.exchange.seating import suitable_blend_m, waters_remark
+        from worldwright.exchange.seating import suitable_blend_m
+        from worldwright.exchange.waters import reseated
 
         data, of_file = read_with_sidecar(source)
         given, write_terms = _split({"bbox": bbox, **terms})
@@ -90,9 +91,14 @@ class Exchanging(Changing):
             blend_m = suitable_blend_m(heightmap, now) if options.blend is None else options.blend
             edit = heightmap.edit.model_copy(update={"blend": blend_m})
             blended = f"It meets the land within {blend_m:g} m of that box." if blend_m else ""
-            remarks = [blended, waters_remark(Box(*edit.bbox), now), *heightmap.remarks]
             HeightGrids(self._store.database).keep(heightmap.samples)
-            return lambda latest: self._imported(latest, [edit], cause, remarks)
+
+            def propose(latest: WorldRow) -> Proposal:
+                water = reseated(heightmap, blend_m, self._snapshot(latest), keep=options.water == "keep")
+                remarks = [blended, *water.remarks, *heightmap.remarks]
+                return self._imported(latest, [edit, *water.edits], cause, remarks)
+
+            return propose
 
         return self._write(write_terms, ["import_heightmap", _digest(data), options.model_dump()], prepare)
 
