@@ -59,6 +59,8 @@ _ROUTES: dict[Need, list[str]] = {
         f"GET {_WORLD}/level.png",
         f"GET {_WORLD}/changes",
         f"GET {_WORLD}/archive",
+        f"GET {_WORLD}/weights",
+        f"GET {_WORLD}/weights/{{name}}",
         f"POST {_WORLD}/check",
         f"POST {_WORLD}/bisect",
         f"POST {_WORLD}/replay",
@@ -97,6 +99,7 @@ _ROUTES: dict[Need, list[str]] = {
         f"POST {_WORLD}/merge",
         f"POST {_WORLD}/run",
         f"POST {_WORLD}/checkpoints",
+        f"PUT {_WORLD}/weights/{{name}}",
         f"DELETE {_WORLD}/checkpoints/{{name}}",
         f"POST {_WORLD}/step",
         f"POST {_WORLD}/play",
@@ -112,7 +115,12 @@ _ROUTES: dict[Need, list[str]] = {
     ],
 }
 NEEDS: dict[str, Need] = {route: need for need, routes in _ROUTES.items() for route in routes}
-UPLOADS = {"POST /v1/archives", f"POST {_WORLD}/imports/heightmap", f"POST {_WORLD}/imports/objects"}
+UPLOADS = {
+    "POST /v1/archives",
+    f"PUT {_WORLD}/weights/{{name}}",
+    f"POST {_WORLD}/imports/heightmap",
+    f"POST {_WORLD}/imports/objects",
+}
 """These take the larger limit on a body."""
 
 

@@ -10,7 +10,7 @@ GROUPS = {
     "Look at them": ("map", "view", "record", "check"),
     "History and branches": ("history", "checkpoint", "diff", "revert", "fork", "merge"),
     "Find out what happened": ("blame", "bisect", "replay", "changes"),
-    "Take them in and out": ("export", "import", "archive", "unarchive", "bake", "mcp"),
+    "Take them in and out": ("export", "import", "archive", "unarchive", "weights", "bake", "mcp"),
     "Run it for a team": ("tokens", "backup", "restore"),
     "Train the learned parts": ("assistant", "engine", "renderer"),
 }

@@ -177,6 +177,25 @@ def changes(
 
 
 @app.command()
+def weights(
+    world: WorldArgument,
+    files: Annotated[list[Path] | None, typer.Argument(help="To keep with it.", exists=True, dir_okay=False)] = None,
+    out: Annotated[Path | None, typer.Option("--out", "-o", help="Write those that it has to this folder.")] = None,
+    db: Db = None,
+) -> None:
+    """Keep trained files with a world, so that its archive carries them; list them, or take them out."""
+    with worldwright.Studio(db) as studio:
+        opened = studio.open(world)
+        for file in files or ():
+            opened.keep_weights(file.name, file.read_bytes())
+        for name in opened.weights():
+            if out:
+                out.mkdir(parents=True, exist_ok=True)
+                (out / name).write_bytes(opened.read_weights(name))
+            print(name)
+
+
+@app.command()
 def archive(
     world: WorldArgument,
     out: Annotated[Path, typer.Option("--out", "-o", help="The file to write.")] = Path("world.wwa"),

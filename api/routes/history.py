@@ -31,6 +31,10 @@ PIECE_BYTES = 2**16
 _FORMS = "A version's number, a checkpoint's name, `latest` or `latest~3`."
 _BINARY = {"schema": {"type": "string", "format": "binary"}}
 _PNG: dict[str, Any] = {"response_class": Response, "responses": {200: {"content": {"image/png": _BINARY}}}}
+_FILE: dict[str, Any] = {
+    "response_class": Response,
+    "responses": {200: {"content": {"application/octet-stream": _BINARY}}},
+}
 _MOVED_ON = documented(409, "The world has moved on from the version expected.")
 
 Ref = Annotated[str | None, Query(description=f"{_FORMS} The newest if left out.")]
@@ -219,12 +223,28 @@ def run(
     return Items(items=list(lines))
 
 
-@router.get(
-    f"{WORLD}/archive",
+@router.get(f"{WORLD}/weights")
+def list_weights(world: TheWorld) -> Items[str]:
+    """The names of the trained files that travel with the world."""
+    return Items(items=world.weights())
+
+
+@router.put(
+    f"{WORLD}/weights/{{name}}",
+    status_code=204,
     dependencies=[lane("imports")],
-    response_class=Response,
-    responses={200: {"content": {"application/octet-stream": _BINARY}}},
+    openapi_extra=_taking("application/octet-stream"),
 )
+def keep_weights(world: TheWorld, name: str, file: Uploaded) -> None:
+    world.keep_weights(name, file.read())
+
+
+@router.get(f"{WORLD}/weights/{{name}}", dependencies=[lane("imports")], **_FILE)
+def read_weights(world: TheWorld, name: str) -> Response:
+    return Response(world.read_weights(name), media_type="application/octet-stream")
+
+
+@router.get(f"{WORLD}/archive", dependencies=[lane("imports")], **_FILE)
 def archive(world: TheWorld, forks: bool = False) -> Response:
     """The whole world in one file, for `POST /v1/archives`."""
     # Written whole first, so that a failure is a problem document and not a file cut short.

@@ -10,7 +10,6 @@ import worldwright
 from tests.history.making import archive_of, change, digests, lines_of, make, sql
 from world_record.catalogue import KINDS
 from world_record.errors import ConflictError, InputError, LimitError
-from world_record.store.own_weights import OwnWeights
 from world_record.store.tables import entries, metadata
 from worldwright.history.archive import container, records
 
@@ -50,9 +49,7 @@ def test_a_world_and_its_forks_travel_to_another_database_and_back(lived_in, dat
     lived_in.import_heightmap(
         np.arange(81, dtype="<u2").tobytes(), bbox=(40, 40, 80, 80), min_height=10, max_height=900
     )
-    OwnWeights(lived_in._store.database).put(
-        lived_in.opened, "flow.safetensors", weights := random.randbytes(1_200_000)
-    )
+    lived_in.keep_weights("flow.safetensors", weights := random.randbytes(1_200_000))
     deleted = lived_in.fork("Deleted", tick=30)
     make(deleted, "barn", [-50, -50])
     fork = deleted.fork("Second try")
@@ -72,7 +69,7 @@ def test_a_world_and_its_forks_travel_to_another_database_and_back(lived_in, dat
             assert restored.objects((-99, -99, 99, 99), tick=tick) == original.objects((-99, -99, 99, 99), tick=tick)
         assert (list(restored.reports()), restored.checkpoints()) == (list(original.reports()), original.checkpoints())
         assert restored.replay() == original.replay()
-        assert OwnWeights(restored._store.database).get(restored.opened, "flow.safetensors") == weights
+        assert restored.read_weights("flow.safetensors") == weights
     assert "totem" in elsewhere._services.store.kinds.entries()
     assert world.redo(author="bo").updated
     assert world.edit({"op": "place_prefab", "name": "camp", "at": [0, -40]}).created

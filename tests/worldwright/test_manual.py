@@ -22,6 +22,14 @@ def test_the_library_page_runs(scripted_model, tmp_path, monkeypatch, capsys):
     assert names["png"].startswith(b"\x89PNG")
 
 
+def test_the_history_page_finds_the_culprit_and_its_script_plays(meadow, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    exec(*examples("history.md", "python"), {})
+
+    assert capsys.readouterr().out == "3 Bo\n1\n"
+    assert [line.ok for line in meadow.run(*examples("history.md", "text"))] == [True] * 6
+
+
 def test_the_creatures_page_ends_with_mira_at_her_post(capsys):
     exec(examples("creatures.md", "python")[0], {})
 

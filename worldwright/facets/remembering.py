@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import BinaryIO, Literal, Self, Unpack
 
-from world_record.errors import InputError
+from world_record.errors import InputError, NotFoundError
 from world_record.geometry import Point
 from world_record.store.log import Entry, moment, now_ms
 from world_record.store.named_checkpoints import NamedCheckpoints, Row
+from world_record.store.own_weights import OwnWeights
 from world_record.store.worlds import WorldRow, list_forks
 from worldwright import inputs
 from worldwright.facets.handle import Handle, Terms, When
@@ -203,6 +204,20 @@ class Remembering(Handle):
             return merging.merge(WorldAt(self._services, now), theirs, self._snapshot(now), cause, settling)
 
         return self._write(terms, ["merge", theirs.world.id, version, settling.model_dump()], lambda _: propose)
+
+    def weights(self) -> list[str]:
+        """The names of the trained files that are kept with this world, or with an ancestor."""
+        return OwnWeights(self._store.database).names(self._now())
+
+    def keep_weights(self, name: str, content: bytes) -> None:
+        """Keeps a trained file with the world, in place of any of that name. Its forks and its archive have it too."""
+        self._services.require(self.id, "editor")
+        OwnWeights(self._store.database).put(self._now(), name, content)
+
+    def read_weights(self, name: str) -> bytes:
+        if (content := OwnWeights(self._store.database).get(self._now(), name)) is None:
+            raise NotFoundError(f"the world keeps no weights named {name[:80]!r}")
+        return content
 
     def archive(
         self, file: str | Path | BinaryIO, *, forks: bool = False, progress: Callable[[int], None] | None = None
