@@ -12,7 +12,7 @@ from compiler.outlines import touching
 from compiler.plants import plants_within
 from compiler.sources import Sources
 from renderer.meshes.blocks import is_drawn_whole, owns, spread_nodes, whole_nodes
-from renderer.meshes.faces import Model, Node
+from renderer.meshes.faces import Faces, Finish, Model, Node, Vector
 from renderer.meshes.gltf import GlbWriter, Json
 from renderer.meshes.land.patch import Patch
 from renderer.meshes.land.standing import identity, node_name, plant_nodes
@@ -60,6 +60,7 @@ class _Spread:
     item: WorldObject
     height_m: float = 0
     primitives: list[Json] = field(default_factory=list)
+    pivot: Vector | None = None
 
 
 class _Export:
@@ -83,14 +84,18 @@ class _Export:
         nodes = [*whole_nodes(patch, whole), *(plant_nodes(patch, plants) if plants else ())]
         for item, node in zip([*whole, *(plant.as_object() for plant in plants)], nodes, strict=True):
             x, y, z = node.at
+            at, model = (x + east, y + north, z), node.model
+            if item.path and model:
+                at = self._pivot(item, model.faces)
+                model = Model(model.name, _moved(model.faces, (east - at[0], north - at[1], -at[2])))
             if self._keep is None or self._keep(item):
-                self._writer.add(replace(node, at=(x + east, y + north, z), extras=_properties(item)))
+                self._writer.add(replace(node, at=at, model=model, extras=_properties(item)))
 
     def add_lines_and_areas(self) -> None:
         """One that has no geometry of its own, such as a village, is an empty node at its place."""
         for spread in self._spread.values():
             x, y = np.subtract(spread.item.at, self._box.centre).tolist()
-            at = (0, 0, 0) if spread.primitives else (x, y, spread.height_m)
+            at = spread.pivot or (x, y, spread.height_m)
             self._writer.add(Node(node_name(spread.item), None, _properties(spread.item), at), spread.primitives)
 
     def _add_land(self, patch: Patch, east: float, north: float) -> None:
@@ -103,9 +108,14 @@ class _Export:
                 name = "{} {} {}".format(node.name, *cell_of(patch.box.centre))
                 if model := Model(name, finishes):
                     self._writer.add(replace(node, name=name, model=model, at=(east, north, 0)))
-            elif node.extras["id"] in self._spread:
-                moved = {key: faces.moved((east, north, 0)) for key, faces in finishes.items()}
-                self._spread[node.extras["id"]].primitives.extend(self._writer.primitives(moved))
+            elif (spread := self._spread.get(node.extras["id"])) and any(finishes.values()):
+                x, y, z = spread.pivot = spread.pivot or self._pivot(spread.item, finishes)
+                spread.primitives.extend(self._writer.primitives(_moved(finishes, (east - x, north - y, -z))))
+
+    def _pivot(self, item: WorldObject, finishes: Mapping[Finish, Faces]) -> Vector:
+        """Where an editor puts its handles: the place in the box nearest to the object's, at about its height."""
+        x, y = (np.clip(item.at, self._box[:2], self._box[2:]) - self._box.centre).round(2).tolist()
+        return x, y, round(float(np.median(Faces.joined(finishes.values()).corners[..., 2])), 2)
 
     def _claims(self, patch: Patch, item: WorldObject) -> bool:
         if not item.path and self._box.holds(item.at):
@@ -113,6 +123,10 @@ class _Export:
         is_new = item.id not in self._strays and bool(touching([item], patch.box))
         self._strays.update([item.id] if is_new else [])
         return is_new
+
+
+def _moved(finishes: Mapping[Finish, Faces], offset: Vector) -> dict[Finish, Faces]:
+    return {finish: faces.moved(offset) for finish, faces in finishes.items()}
 
 
 def _properties(item: WorldObject) -> Json:

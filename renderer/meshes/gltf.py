@@ -122,7 +122,7 @@ class GlbWriter:
         return index
 
     def _by_vertex(self, finish: Finish, faces: Faces) -> list[Json]:
-        colors = _LIGHT_SHORTS[faces.colors]
+        colors = _LIGHT_SHORTS.take(faces.colors)
         colors[..., 3] = faces.colors[..., 3].astype("<u2") * 257
         attributes = {"POSITION": self._positions(faces.corners), "COLOR_0": self._accessor(colors, normalized=True)}
         return [{"attributes": attributes, "material": self._material(finish, ())}]
@@ -207,4 +207,6 @@ def _y_up(point: Vector) -> list[float]:
 
 
 def _turned_y_up(points: Floats) -> NDArray[np.float32]:
-    return np.ascontiguousarray(points[:, [0, 2, 1]] * (1, 1, -1), "<f4")
+    turned = np.empty(points.shape, "<f4")
+    turned[:, 0], turned[:, 1], turned[:, 2] = points[:, 0], points[:, 2], -points[:, 1]
+    return turned

@@ -1,11 +1,11 @@
 """Irregular triangles for a grid: large where the land is even, and small along banks, roads and changes of colour."""
 
 import numpy as np
-from scipy.spatial import Delaunay
 
 from compiler.points import Indexes
 from planner.kernels import kernel
 from planner.noise import Floats, white
+from renderer.meshes.land.delaunay import Net
 
 WIDEST_CELLS = 8
 ROUNDS = 5
@@ -25,14 +25,14 @@ def facets(values: Floats, tolerance: Floats, seed: int) -> tuple[Indexes, Index
         along_row, along_column = _along(values[edge], tolerance[edge]), _along(values[:, edge], tolerance[:, edge])
         chosen.append(np.column_stack([along_row, np.full(len(along_row), edge)]))
         chosen.append(np.column_stack([np.full(len(along_column), edge), along_column])[1:-1])
-    points = np.concatenate(chosen)
-    for rounds_left in range(ROUNDS, -1, -1):
-        triangles = Delaunay(points).simplices.astype(np.int64)
-        worst = np.unique(_worst_cells(points, triangles, values, tolerance))[1:] if rounds_left else np.empty(0, int)
+    net = Net(cells)
+    net.add(np.concatenate(chosen))
+    for _ in range(ROUNDS):
+        worst = np.unique(_worst_cells(net.points, net.triangles, values, tolerance))[1:]
         if not worst.size:
             break
-        points = np.concatenate([points, np.column_stack(np.divmod(worst, cells + 1)[::-1])])
-    return points, triangles
+        net.add(np.column_stack(np.divmod(worst, cells + 1)[::-1]))
+    return net.points, net.triangles
 
 
 @kernel

@@ -44,7 +44,7 @@ def tufts(terrain: Terrain) -> Faces:
     reach, rise = np.array([0.16, 0.16, 0.5]), np.array([-0.2, -0.2, 1])
     blades = np.stack([np.cos(angles) * reach, np.sin(angles) * reach, np.broadcast_to(rise, angles.shape)], axis=-1)
     blades = blades * size_m[:, None, None, None] + _on_the_ground(patch, places)[:, None, None]
-    colors = np.rint(patch.nearest(terrain.colors, places) / 32) * 32 * 0.4 + 0.62 * np.array(LEAF)
+    colors = np.rint(patch.nearest(terrain.colors, places) / 32) * 32 * 0.95 + 0.3 * np.array(LEAF)
     return Faces.colored(
         np.concatenate([blades, blades[:, :, ::-1]], axis=1).reshape(-1, 3, 3), np.repeat(colors, 6, 0)
     )

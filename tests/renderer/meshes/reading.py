@@ -8,7 +8,6 @@ from io import BytesIO
 from pathlib import Path
 
 import numpy as np
-import pytest
 import trimesh
 
 VALIDATOR = Path(__file__).parents[3] / "editor/node_modules/gltf-validator"
@@ -22,8 +21,7 @@ WARNING = 1
 
 def complaints(files, folder):
     """The validator's errors and warnings, by the name of the file."""
-    if not (shutil.which("node") and VALIDATOR.exists()):
-        pytest.skip("run `npm ci` in editor/ to get the Khronos validator")
+    assert shutil.which("node") and VALIDATOR.exists(), "run `npm ci` in editor/ to get the Khronos validator"
     for name, glb in files.items():
         (folder / f"{name}.glb").write_bytes(glb)
     command = ["node", "-e", VALIDATE, VALIDATOR, *(folder / f"{name}.glb" for name in files)]

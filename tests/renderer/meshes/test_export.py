@@ -61,3 +61,14 @@ def test_an_old_version_far_from_the_start_is_exported_round_the_origin(meadow):
     assert [each["id"] for each in listed(then)] == [tower]
     assert listed(exported(meadow, box)) == []
     assert np.abs(Seen(then).scene.bounds).max() < 30
+
+
+def test_a_bridge_and_a_road_turn_about_their_own_middles(meadow):
+    paths = {"bridge": [[150, 80], [170, 80]], "road": [[100, 150], [280, 150]]}
+    made = meadow.edit(*({"op": "create", "kind": kind, "path": path} for kind, path in paths.items())).created
+    seen = Seen(exported(meadow, BOX))
+
+    for item in map(meadow.find, made):
+        [(east, up, south)] = [node["translation"] for node in seen.nodes if node["extras"].get("id") == item.id]
+        assert np.add(BOX.centre, (east, -south)) == pytest.approx(item.at, abs=0.01)
+        assert 9 < up < 13 and seen.top(item.id, [item.at]) == pytest.approx(up, abs=2)

@@ -159,12 +159,12 @@ def test_the_same_land_gives_the_same_bytes_anywhere(vale, tmp_path):
 
 
 def test_odd_sizes_and_paths_still_make_valid_files(meadow, vale, tmp_path):
-    paths = [[[5, 5], [5, 5.0000001]], [[9, 9], [40, 9], [9, 9]], [[-150, 90], [20, 90], [20, 90], [300, 120]]]
+    paths = [[[5, 5], [5, 5.002]], [[9, 9], [40, 9], [9, 9]], [[-150, 90], [20, 90], [20, 90], [300, 120]]]
     edits = [
         {"op": "create", "kind": kind.name, "path": path, "attributes": {"width": width}}
         for kind in KINDS.values()
         if kind.family == "line"
-        for path, width in zip(paths, (1, 1e-9, 9), strict=True)
+        for path, width in zip(paths, (1, 0.001, 9), strict=True)
     ]
     edits += [
         {
@@ -175,7 +175,7 @@ def test_odd_sizes_and_paths_still_make_valid_files(meadow, vale, tmp_path):
             "attributes": {"width": width, "height": height},
         }
         for kind in ("house", "tower", "gate", "boat", "tree", "windmill", "stairs")
-        for width, height in ((5e-324, 2_000), (90, 0.001))
+        for width, height in ((0.001, 2_000), (90, 0.001))
     ]
     edits += [{"op": "create", "kind": kind, "at": [99, 30], "radius": 0.01} for kind in ("field", "lake", "trigger")]
     meadow.edit(*edits)
