@@ -14,7 +14,7 @@ from tests.editor.watching import picture_of
 
 ROWS = (("village", "town"), ("forest", "coast", "mountains"))
 GAP = 6
-COMMAND, CURSOR = "build a windmill here", (585, -800)
+COMMAND, CURSOR = "build a windmill here", (548, -806)
 
 
 def at_work(session: Session) -> Image.Image:
@@ -31,6 +31,7 @@ def landscapes(session: Session) -> Image.Image:
     width, height = session.editor.page.viewport_size.values()
     cells = [((width + GAP) // len(row) - GAP, height // len(row)) for row in ROWS]
     sheet, top = Image.new("RGB", (width, sum(down + GAP for _, down in cells) - GAP), "white"), 0
+    session.editor.page.set_viewport_size({"width": 2 * width // 3, "height": 2 * height // 3})
     for row, (across, down) in zip(ROWS, cells, strict=True):
         for column, view in enumerate(row):
             session.show(VIEWS[view])

@@ -18,11 +18,11 @@ from worldwright import Studio, World
 
 SEED = 3
 VIEWS = {
-    "village": "565,-750,20,20,130",
-    "town": "1472,-1584,150,19,230",
+    "village": "575,-765,-12,17,165",
+    "town": "1472,-1584,150,18,200",
     "forest": "-304,-320,340,16,120",
-    "coast": "-6900,-1560,235,14,220",
-    "mountains": "8000,-1900,70,6,700",
+    "coast": "-7800,-680,320,15,300",
+    "mountains": "7300,-1450,100,9,680",
 }
 """Cameras in the world of that seed: x, y, heading, pitch and distance."""
 

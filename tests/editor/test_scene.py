@@ -43,7 +43,7 @@ def hold(editor, key, until):
 
 def test_the_land_has_no_crack_and_no_edge_and_the_camera_stays_above_it(meadow, open_editor):
     meadow.edit(*(thing("hill", x, y, 150, height=45) for x, y in ((0, 256), (256, 128), (-256, 512), (0, 512))))
-    editor = open_editor(meadow, size=SMALL, camera="0,60,10,40,260")
+    editor = open_editor(meadow, size=SMALL, sharpness=1, camera="0,60,10,40,260")
 
     assert not is_sky(pixels_of(editor)).any()
     levels = editor.page.evaluate("[0, 1, 2, 3, 4].map((ty) => worldwright.scene.tileOnScreen(0, ty).level)")
@@ -65,7 +65,7 @@ def test_nothing_jitters_far_out_and_a_lost_context_comes_back(meadow, open_edit
         *(thing("box", FAR - 6 + 3 * n, FAR + 4, color="red") for n in range(5)),
         thing("cow", FAR + 0.5, FAR - 1.5, color="blue"),
     )
-    editor = open_editor(meadow, size=SMALL, camera=f"{FAR},{FAR},0,60,24")
+    editor = open_editor(meadow, size=SMALL, sharpness=1, camera=f"{FAR},{FAR},0,60,24")
     page = editor.page
 
     # Single precision has steps of a metre here.

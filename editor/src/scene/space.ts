@@ -45,11 +45,18 @@ export const square = (x: number, y: number, side: number): Point[] => [
 export const circle = (centre: Point, radius: number, corners = 48) =>
   Array.from({ length: corners + 1 }, (_, index) => ahead(centre, (360 * index) / corners, radius));
 
-export function offSegment(at: Point, a: Point, b: Point): number {
+function nearestBetween(at: Point, a: Point, b: Point): Point {
   const [dx, dy] = [b[0] - a[0], b[1] - a[1]];
   const share = ((at[0] - a[0]) * dx + (at[1] - a[1]) * dy) / (dx * dx + dy * dy || 1);
-  return between(at, along(a, b, MathUtils.clamp(share, 0, 1)));
+  return along(a, b, MathUtils.clamp(share, 0, 1));
 }
+
+export const offSegment = (at: Point, a: Point, b: Point) => between(at, nearestBetween(at, a, b));
+
+export const nearestOn = (line: readonly Point[], at: Point) =>
+  line
+    .map((corner, index) => nearestBetween(at, corner, line[index + 1] ?? corner))
+    .reduce((best, each) => (between(at, each) < between(at, best) ? each : best));
 
 /** Douglas and Peucker's thinning. */
 export function simplified(points: readonly Point[], tolerance: number): Point[] {

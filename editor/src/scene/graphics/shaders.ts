@@ -86,7 +86,7 @@ export const LAND_VERTEX = /* glsl */ `
     #else
       color = vec4(paint.rgb, isSurface(GLOW) ? 1.0 : isSurface(SKIRT) ? -1.0 : 0.0);
       // Drawn toward the eye, a road keeps its place on screen and stays above the ground at any distance.
-      if (isSurface(DECAL)) view.xyz *= 0.998;
+      if (isSurface(DECAL)) view.xyz *= 0.999;
     #endif
 
     float depth = clamp((length(away.xz) - haze.x) / (haze.y - haze.x), 0.0, 1.0);

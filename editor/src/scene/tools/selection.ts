@@ -7,7 +7,7 @@ import { type Footprint, footprintOf, onSurface } from "../marks/footprint";
 import { actorParts, bodyParts, Ghost } from "../marks/ghost";
 import type { Label } from "../marks/labels";
 import type { Annotator, Parts } from "../parts";
-import { ahead, bearing, between, pointOf, toCentimetres, turnBetween, turned, UP } from "../space";
+import { ahead, bearing, between, nearestOn, pointOf, toCentimetres, turnBetween, turned, UP } from "../space";
 import type { Gesture } from "./gestures";
 import { pickGround } from "./pick";
 
@@ -50,8 +50,11 @@ export class Selection implements Annotator {
     const whole = this.whole();
     if (!whole || !begin || !this.isMovable) return [];
     const place = (at: Point) => onSurface(parts, this.carried(at));
-    const pixel = parts.lens.metresAPixel(place(whole.centre));
-    const arm = Math.min(Math.max(whole.radius + 12 * pixel, 38 * pixel), 170 * pixel);
+    // A line's middle may be out of sight, so its handles sit on the stretch that is looked at.
+    const path = this.things.length === 1 && this.things[0]?.path;
+    const hub = path ? nearestOn(path, parts.rig.focus) : whole.centre;
+    const pixel = parts.lens.metresAPixel(place(hub));
+    const arm = path ? 24 * pixel : Math.min(Math.max(whole.radius + 12 * pixel, 38 * pixel), 170 * pixel);
     const handle = (style: string, title: string, at: Point, start: (pixel: Pixel) => Gesture): Label => ({
       key: style,
       style: `handle label-${style}`,
@@ -60,12 +63,12 @@ export class Selection implements Annotator {
       place: place(at),
       grab: (event) => begin(event, start),
     });
-    const beside = (side: number) => ahead(whole.centre, parts.rig.pose.heading + side, arm);
+    const beside = (side: number) => ahead(hub, parts.rig.pose.heading + side, arm);
     const moved = drag && (drag.degrees ? `${drag.degrees}°` : `${Math.hypot(...drag.by).toFixed(1)} m`);
     return [
       handle("move", "Drag to move", beside(-90), (from) => this.moving(from)),
       handle("turn", "Drag to turn; with Shift, by single degrees", beside(90), (from) => this.turning(from)),
-      ...(moved ? [{ key: "dragged", style: "measure", text: moved, place: place(whole.centre) }] : []),
+      ...(moved ? [{ key: "dragged", style: "measure", text: moved, place: place(hub) }] : []),
     ];
   }
 
