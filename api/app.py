@@ -37,6 +37,7 @@ from api.routes import (
     worlds,
 )
 from api.routes.dependencies import LANE_WIDTHS
+from worldwright.hosting import Hosting
 from worldwright.studio import Studio
 
 ROUTES = (
@@ -77,9 +78,9 @@ def create_app(studio: Studio, settings: Settings | None = None, *, warm_up: boo
         anyio.to_thread.current_default_thread_limiter().total_tokens = sum(LANE_WIDTHS.values()) + SPARE_THREADS
         if warm_up:
             warming.start()
-        studio.stand_by()
+        Hosting(studio).stand_by()
         yield
-        await anyio.to_thread.run_sync(studio.stop_play)
+        await anyio.to_thread.run_sync(Hosting(studio).stop_play)
 
     app = FastAPIOffline(  # FastAPI's own /docs would load its scripts from another host
         title="Worldwright",

@@ -13,7 +13,8 @@ from starlette.websockets import WebSocketState
 from api.access.guard import TRY_AGAIN_LATER
 from api.problems import status_of, told
 from world_record.errors import InputError, NotFoundError, StorageError, WorldwrightError
-from worldwright.access.errors import TooManyError
+from worldwright.errors import TooManyError
+from worldwright.hosting import take_seat
 from worldwright.live.protocol import Act, Closing, Failure, Join, Leave, Look, Request, read_request
 from worldwright.studio import Studio
 
@@ -76,7 +77,7 @@ class LiveConnection:
             try:
                 if not isinstance(request, Join):
                     raise InputError('the first message is {"type": "join"}')
-                return await self._in_turn(world.visit, request, self._wake)
+                return await self._in_turn(take_seat, world, request, self._wake)
             except (NotFoundError, StorageError):
                 raise
             except WorldwrightError as error:

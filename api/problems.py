@@ -22,7 +22,7 @@ from world_record.errors import (
     fault_message,
     fault_place,
 )
-from worldwright.access.errors import ForbiddenError, TooManyError, UnauthorizedError
+from worldwright.errors import ForbiddenError, TooManyError, UnauthorizedError
 
 log = logging.getLogger(__name__)
 

@@ -15,6 +15,7 @@ import worldwright
 from api.app import create_app
 from assistant.decision import Decision
 from assistant.embedded.download import LANGUAGE_MODEL
+from worldwright.hosting import Hosting
 
 COMMANDS = (
     "build a stone tower here",
@@ -39,8 +40,8 @@ CONTEXT = {"position": [0, 0], "heading": 0, "cursor": [10, 10], "conversation":
 def time_commands(worlds: int) -> list[tuple[str, dict[str, Any], float]]:
     timed = []
     with tempfile.TemporaryDirectory() as folder, worldwright.Studio(f"sqlite:///{folder}/worlds.db") as studio:
-        studio.warm_up_land()
-        studio.warm_up_model()
+        Hosting(studio).warm_up_land()
+        Hosting(studio).warm_up_model()
         with TestClient(create_app(studio)) as client:
             for seed in track(range(worlds), "Worldwright"):
                 route = f"/v1/worlds/{studio.create('Benchmark', seed=seed).id}"

@@ -17,6 +17,7 @@ from typing import NamedTuple
 import worldwright
 from renderer.exports.formats import FORMATS
 from world_record.geometry import Box
+from worldwright.hosting import Hosting
 
 ACROSS, DOWN = 5, 2
 TARGET_RATIO = 12
@@ -59,7 +60,7 @@ def main() -> None:
         db = Path(folder, "worlds.db")
         with worldwright.Studio(db) as studio:
             studio.create("Bench", seed=asked.seed)
-            studio.warm_up_land()
+            Hosting(studio).warm_up_land()
         for name in asked.formats:
             export(db, name, FAR_AWAY)
             small, large = [apart(db, name, box) for box in tenths], apart(db, name, whole)

@@ -14,6 +14,7 @@ from PIL import Image
 from rich.progress import track
 
 from worldwright import Studio
+from worldwright.hosting import Hosting
 
 SPANS_M = (500, 2_000, 8_000)
 SEEDS_A_ROW = 2
@@ -31,7 +32,7 @@ def main() -> None:
     sheet = Image.new("RGB", (columns * pitch - GUTTER, rows * pitch - GUTTER), "white")
     seconds: dict[int, list[float]] = {span_m: [] for span_m in SPANS_M}
     with tempfile.TemporaryDirectory() as folder, Studio(Path(folder) / "worlds.db") as studio:
-        studio.warm_up_land()
+        Hosting(studio).warm_up_land()
         for index in track(range(options.seeds), "Drawing"):
             land = studio.create("sheet", seed=options.first + index).land()
             for zoom, span_m in enumerate(SPANS_M):

@@ -16,6 +16,7 @@ from benchmarks.tile import SEARCHED, cpu_ms, settled_tiles
 from renderer.meshes.packed import COARSEST_LEVEL
 from world_record.geometry import cell_of
 from worldwright import Studio
+from worldwright.hosting import Hosting
 
 
 def triangles(glb: bytes) -> int:
@@ -30,7 +31,7 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, default=8)
     costs: defaultdict[str, list[tuple[float, int, int]]] = defaultdict(list)
     with tempfile.TemporaryDirectory() as folder, Studio(Path(folder) / "worlds.db") as studio:
-        studio.warm_up_land()
+        Hosting(studio).warm_up_land()
         for seed in range(parser.parse_args().seeds):
             land = studio.create("benchmark", seed=seed).land()
             settled = set(settled_tiles(land))

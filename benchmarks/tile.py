@@ -19,6 +19,7 @@ from compiler.tile import SIDE
 from world_record.geometry import Box, Cell, cell_of
 from world_record.reach import SETTLEMENT_KINDS
 from worldwright import Studio
+from worldwright.hosting import Hosting
 from worldwright.streaming.land import Land
 
 TARGET_RATIO = 20
@@ -53,7 +54,7 @@ def main() -> None:
     seeds, noise = parser.parse_args().seeds, yardstick()
     cold_ms, warm_ms, noise_ms = [], [], []
     with tempfile.TemporaryDirectory() as folder, Studio(Path(folder) / "worlds.db") as studio:
-        studio.warm_up_land()
+        Hosting(studio).warm_up_land()
         for seed in range(seeds):
             land = studio.create("benchmark", seed=seed).land()
             cold_ms.append(cpu_ms(partial(land.tile, 0, 0)))

@@ -16,9 +16,9 @@ from world_record.store.store import Store
 from world_record.store.worlds import WorldRow
 from worldwright.access.budget import Budget, Usage
 from worldwright.access.caller import LOCAL, Caller, Role, includes
-from worldwright.access.errors import ForbiddenError
 from worldwright.access.roles import Roles
 from worldwright.access.tokens import Tokens
+from worldwright.errors import ForbiddenError
 from worldwright.live.rooms import Rooms
 from worldwright.simulation.lives import EngineName, Lives
 from worldwright.streaming.streamer import Streamer

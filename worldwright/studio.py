@@ -6,7 +6,7 @@ import secrets
 from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, BinaryIO, NamedTuple, Self
+from typing import Annotated, Any, BinaryIO, Self
 
 from platformdirs import user_data_path
 from pydantic import Field, TypeAdapter
@@ -27,20 +27,10 @@ from worldwright.services import Services
 from worldwright.simulation.lives import EngineName
 from worldwright.world import World
 
-if TYPE_CHECKING:
-    from worldwright.exchange.jobs import ExportJobs
-
 DEFAULT_CACHE_MB = 128
 RANDOM_SEEDS = 2**31
 """A seed that we pick stays short enough to type, and exact in JavaScript."""
 _SECONDS: TypeAdapter[float] = TypeAdapter(Annotated[float, Field(gt=0, le=3_600)])
-
-
-class CacheUse(NamedTuple):
-    hits: int
-    misses: int
-    used_bytes: int
-    limit_bytes: int
 
 
 def default_database() -> str:
@@ -110,64 +100,15 @@ class Studio:
         """The caller's own."""
         return self._services.roles.of(self.caller)
 
-    def require(self, world_id: str, role: Role) -> None:
-        self._services.require(world_id, role)
-
-    def require_maker(self) -> None:
-        self._services.require_maker()
-
-    def require_admin(self, doing: str) -> None:
-        self._services.require_admin(doing)
-
     @property
     def budget(self) -> Budget:
         """For hosted models: its `allowance`, and what is `used()` and `left()` today."""
         return self._services.budget
 
-    def cache_use(self) -> CacheUse:
-        lands, limit_bytes = self._services.lands_if_loaded, self._services.cache_bytes
-        if lands is None:
-            return CacheUse(0, 0, 0, limit_bytes)
-        return CacheUse(lands.caches.hits, lands.caches.misses, lands.caches.used_bytes, limit_bytes)
-
-    @property
-    def model_has_answered(self) -> bool:
-        return self._services.gateway.has_answered
-
-    def stand_by(self) -> None:
-        """From now on, takes over the worlds that were played by a process that has died."""
-        self._services.rooms.stand_by()
-
-    def stop_play(self) -> None:
-        """Pauses and stores every world that is played or watched."""
-        self._services.rooms.close()
-
     @property
     def database(self) -> str:
         """Where the worlds are kept, without any password."""
         return str(self._services.store.database)
-
-    def export_jobs(self) -> "ExportJobs":
-        """A server's workers for exports. Whoever asks for them closes them."""
-        from worldwright.exchange.jobs import ExportJobs
-
-        return ExportJobs(self._services.store.database)
-
-    def find_damage(self) -> str | None:
-        """Reads all of a SQLite file, and gives the first fault. PostgreSQL looks after its own files."""
-        with self._services.store.database.reading() as connection:
-            if connection.dialect.name != "sqlite":
-                return None
-            verdict = str(connection.exec_driver_sql("PRAGMA quick_check(1)").scalar())
-        return None if verdict == "ok" else verdict
-
-    def warm_up_land(self) -> None:
-        """Compiles the kernels now, rather than at the first tile."""
-        self._services.lands.warm_up()
-
-    def warm_up_model(self) -> None:
-        """Fetches and loads the model now, rather than at the first command."""
-        self._services.gateway.warm_up()
 
     def create(
         self,
@@ -207,7 +148,7 @@ class Studio:
 
     def get(self, world_id: str, *, role: Role = "viewer") -> World:
         """`role` is the least that the caller must have in it."""
-        self.require(world_id, role)
+        self._services.require(world_id, role)
         return World(self._services, self._services.world(world_id))
 
     def open(self, id_or_name: str) -> World:
@@ -224,7 +165,7 @@ class Studio:
 
     def delete(self, world_id: str, *, idempotency_key: str | None = None) -> None:
         """Hides the world. Its forks stay whole."""
-        self.require(world_id, "owner")
+        self._services.require(world_id, "owner")
         self._services.store.hide(world_id, self._services.ticket("", idempotency_key, "delete", world_id))
 
     def worlds(self, *, after_key: int = 0, limit: int | None = None) -> list[World]:

@@ -7,7 +7,7 @@ from starlette.requests import HTTPConnection
 from starlette.types import Message, Send
 
 from api.operating.settings import Settings, is_loopback
-from worldwright.access.errors import ForbiddenError
+from worldwright.errors import ForbiddenError
 
 _HEADERS = {
     "X-Content-Type-Options": "nosniff",

@@ -10,7 +10,8 @@ from api.access.rules import Target
 from api.operating.settings import Settings, is_loopback
 from world_record.errors import InputError
 from worldwright.access.caller import LOCAL, Caller
-from worldwright.access.errors import ForbiddenError, UnauthorizedError
+from worldwright.errors import ForbiddenError, UnauthorizedError
+from worldwright.hosting import Hosting
 from worldwright.studio import Studio
 
 FIRST_TOKEN = "worldwright tokens new YOUR_NAME --rank admin"
@@ -33,7 +34,7 @@ class Door:
     def asks_for_tokens(self) -> bool:
         """From the moment that the database gets its first one, whichever process makes it."""
         if not self._is_locked and self._settings.access == "auto":
-            self._is_locked = self._studio.access.in_use
+            self._is_locked = Hosting(self._studio).has_had_tokens
         return self._is_locked
 
     def identify(self, connection: HTTPConnection) -> Caller:
@@ -48,13 +49,13 @@ class Door:
         return self._studio.access.authenticate(token)
 
     def permit(self, caller: Caller, target: Target) -> None:
-        studio = self._studio.acting_as(caller)
+        theirs = Hosting(self._studio.acting_as(caller))
         if target.need in ("viewer", "editor", "owner"):
-            studio.require(target.world_id, target.need)
+            theirs.require(target.world_id, target.need)
         elif target.need == "member":
-            studio.require_maker()
+            theirs.require_maker()
         elif target.need == "admin":
-            studio.require_admin("this route")
+            theirs.require_admin("this route")
 
 
 def cookie_name(connection: HTTPConnection) -> str:

@@ -18,7 +18,7 @@ from api.operating.settings import Settings
 from api.problems import refusal, status_of, told
 from world_record.errors import WorldwrightError
 from worldwright.access.caller import Caller
-from worldwright.access.errors import ForbiddenError
+from worldwright.errors import ForbiddenError
 from worldwright.studio import Studio
 
 POLICY_VIOLATION, TRY_AGAIN_LATER = 1008, 1013

@@ -13,7 +13,7 @@ from limits.strategies import FixedWindowRateLimiter
 from api.operating.metrics import CONNECTIONS
 from api.operating.settings import REQUESTS_PER_MINUTE, Settings
 from worldwright.access.caller import Caller
-from worldwright.access.errors import TooManyError
+from worldwright.errors import TooManyError
 
 
 class Quotas:

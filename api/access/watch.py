@@ -12,7 +12,8 @@ from api.access.door import Door
 from api.access.rules import Target
 from world_record.errors import NotFoundError, StorageError, WorldwrightError
 from worldwright.access.caller import Caller
-from worldwright.access.errors import ForbiddenError, UnauthorizedError
+from worldwright.errors import ForbiddenError, UnauthorizedError
+from worldwright.hosting import Hosting
 from worldwright.studio import Studio
 
 ROUND_S = 0.5
@@ -65,7 +66,7 @@ class Watch:
     def _lapsed(self, present: set[tuple[Caller, Target]]) -> dict[tuple[Caller, Target], WorldwrightError]:
         if not self._door.asks_for_tokens():
             return {}
-        valid = self._studio.access.still_valid({caller.token_id for caller, _ in present if caller.token_id})
+        valid = Hosting(self._studio).active_tokens({caller.token_id for caller, _ in present if caller.token_id})
         lapsed: dict[tuple[Caller, Target], WorldwrightError] = {}
         for caller, target in present:
             if caller.token_id not in valid:

@@ -38,7 +38,7 @@ def new(
     if role and not world:
         raise InputError("--role needs --world: a world's id or name, or '*' for every world")
     with worldwright.Studio(db) as studio:
-        world_ids, is_first = [_world_id(studio, each) for each in world or ()], not studio.access.in_use
+        world_ids, is_first = [_world_id(studio, each) for each in world or ()], not studio.access.tokens()
         issued = studio.access.issue(name, rank=rank, days=days)
         for world_id in world_ids:
             studio.access.grant(issued.name, world_id, role or "editor")

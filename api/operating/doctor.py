@@ -73,6 +73,7 @@ def _settings(settings: Settings) -> Result:
 
 
 def _database(settings: Settings) -> Result:
+    from worldwright.hosting import Hosting
     from worldwright.studio import Studio
 
     file = _sqlite_file(settings)
@@ -81,7 +82,7 @@ def _database(settings: Settings) -> Result:
     if file and not file.exists():
         return "ok", f"{file} does not exist yet, and will be made"
     with Studio(settings.db) as studio:
-        if damage := studio.find_damage():
+        if damage := Hosting(studio).find_damage():
             return "fail", f"{studio.database} is damaged ({damage}); restore a backup"
         return "ok", f"{studio.database}; worlds: {len(studio.worlds())}"
 

@@ -8,6 +8,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from prometheus_client.registry import Collector
 
 from world_record.errors import StorageError
+from worldwright.hosting import Hosting
 from worldwright.metrics import WAITS_S
 from worldwright.studio import Studio
 
@@ -20,7 +21,7 @@ class _StudioCollector(Collector):
         self._studio = studio
 
     def collect(self) -> Iterator[Metric]:
-        cache = self._studio.cache_use()
+        cache = Hosting(self._studio).cache_use()
         yield CounterMetricFamily("worldwright_tile_cache_hits", "Compiled land that was at hand.", cache.hits)
         yield CounterMetricFamily("worldwright_tile_cache_misses", "Land that had to be compiled.", cache.misses)
         yield GaugeMetricFamily("worldwright_tile_cache_bytes", "Memory that compiled land holds.", cache.used_bytes)

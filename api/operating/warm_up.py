@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field
 from api.operating.secrecy import without_secrets
 from assistant.embedded.download import Download, downloading
 from world_record.errors import WorldwrightError
+from worldwright.hosting import Hosting
 from worldwright.studio import Studio
 
 log = logging.getLogger(__name__)
@@ -28,17 +29,17 @@ class Health(BaseModel):
 
 class WarmUp:
     def __init__(self, studio: Studio) -> None:
-        self._studio = studio
+        self._hosting = Hosting(studio)
         self._stages: dict[str, Stage] = {"land": "on demand", "model": "on demand"}
         self._failures: dict[str, str] = {}
 
     def start(self) -> None:
-        for part, load in (("land", self._studio.warm_up_land), ("model", self._studio.warm_up_model)):
+        for part, load in (("land", self._hosting.warm_up_land), ("model", self._hosting.warm_up_model)):
             self._stages[part] = "warming up"
             threading.Thread(target=self._load, args=(part, load), name=f"warm-{part}", daemon=True).start()
 
     def health(self) -> Health:
-        if self._studio.model_has_answered:  # a command tries a failed download anew
+        if self._hosting.model_has_answered:  # a command tries a failed download anew
             self._stages["model"] = "ready"
         download = downloading()
         failures = [cause for part, cause in list(self._failures.items()) if self._stages[part] == "failed"]

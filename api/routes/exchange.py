@@ -29,6 +29,7 @@ from worldwright.exchange.options import (
     ObjectOptions,
     listed,
 )
+from worldwright.hosting import Hosting, prepare_export
 from worldwright.outcome import Outcome
 from worldwright.world import World
 
@@ -43,7 +44,7 @@ _UPLOAD: dict[str, Any] = {
 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
-    app.state.exports = jobs = app.state.studio.export_jobs()
+    app.state.exports = jobs = Hosting(app.state.studio).export_jobs()
     yield
     await anyio.to_thread.run_sync(jobs.close)
 
@@ -180,4 +181,4 @@ def _start(
     world: World, owner: str, jobs: ExportJobs, asked: NewExport, idempotency_key: str | None = None
 ) -> ExportJob:
     name = download_name(asked.name or world.name, format_named(asked.format).endings)
-    return jobs.start(owner, world.prepare_export(name, **asked.model_dump(exclude={"name"})), idempotency_key)
+    return jobs.start(owner, prepare_export(world, name, **asked.model_dump(exclude={"name"})), idempotency_key)

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from api.access.door import Door, cookie_name
 from api.schemas import SignIn
 from worldwright.access.caller import Caller, Rank
-from worldwright.access.errors import UnauthorizedError
+from worldwright.errors import UnauthorizedError
 
 router = APIRouter(prefix="/v1/session", tags=["Access"])
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from benchmarks.trust.mutations import in_bytes, in_json, in_png, in_text
+from worldwright.hosting import take_seat
 from worldwright.studio import Studio
 from worldwright.world import World
 
@@ -144,7 +145,7 @@ def websocket(studio: Studio, _: Path) -> Target:
     def read(data: bytes) -> None:
         request = read_request(data)
         with ExitStack() as leaving:
-            visit = world.visit(request if isinstance(request, Join) else Join.model_validate(JOIN), lambda: None)
+            visit = take_seat(world, request if isinstance(request, Join) else Join.model_validate(JOIN), lambda: None)
             leaving.callback(visit.leave)
             if isinstance(request, Act):
                 visit.act(request)

@@ -12,7 +12,7 @@ from tests.stand_in import Reply, running_stand_in
 from world_record.store.database import Database
 from worldwright.access.budget import Budget, Usage
 from worldwright.access.caller import LOCAL, Caller
-from worldwright.access.errors import TooManyError
+from worldwright.errors import TooManyError
 
 MODEL = "openai/gpt-4.1-mini"
 TOWER = Decision.from_labels([("create", ""), ("thing", "a tower"), ("place.at", "here")]).model_dump_json()

@@ -8,7 +8,7 @@ import worldwright
 from api.cli import app
 from world_record.errors import InputError, NotFoundError
 from world_record.store.log import now_ms
-from worldwright.access.errors import ForbiddenError, UnauthorizedError
+from worldwright.errors import ForbiddenError, UnauthorizedError
 
 WELL = {"op": "create", "kind": "well", "at": [0, 0]}
 

@@ -16,26 +16,25 @@ from typer.testing import CliRunner
 import worldwright
 from api.cli import app
 from world_record.errors import ConflictError, InputError, NotFoundError
-from worldwright.access.errors import ForbiddenError, UnauthorizedError
 from worldwright.access.managing import Access
 from worldwright.client.access import RemoteAccess
 from worldwright.client.server import Server
 from worldwright.client.world import RemoteWorld
+from worldwright.errors import ForbiddenError, UnauthorizedError
 
 BOX = (0, 0, 128, 128)
 TWINS = {worldwright.World: RemoteWorld, worldwright.Studio: Server, Access: RemoteAccess}
 LOCAL_ONLY = {
     worldwright.World: {
-        "hand out the process's own objects": "land seen moment simulation detached visit prepare_export",
+        "hand out the process's own objects": "land seen moment simulation detached",
         "go a step at a time": "replaying running",
         "are what routes page and pack with": "object_page report_page history_page packed_mesh",
     },
     worldwright.Studio: {
-        "check callers": "acting_as caller roles require require_maker require_admin",
-        "run the process": "budget cache_use model_has_answered stand_by stop_play database export_jobs find_damage",
-        "warm it up": "warm_up_land warm_up_model",
+        "check callers": "acting_as caller roles",
+        "tell of the process": "budget database",
     },
-    Access: {"check callers": "in_use authenticate still_valid"},
+    Access: {"check callers": "authenticate"},
 }
 LOCAL_PARAMETERS = {"get": {"role"}, "worlds": {"after_key", "limit"}}
 

@@ -7,7 +7,7 @@ from logic_engine.world import load_engine
 from tests.serving import eventually
 from world_record.errors import ConflictError, InputError, NotFoundError
 from worldwright.client.prediction import Prediction
-from worldwright.client.transport import UnreachableError
+from worldwright.errors import UnreachableError
 from worldwright.live.protocol import Act
 
 WALL = {"op": "create", "kind": "wall", "path": [[5.5, -20], [5.5, 20]]}

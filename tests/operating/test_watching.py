@@ -20,6 +20,7 @@ from assistant.embedded.download import model_files
 from assistant.errors import ModelError
 from tests.serving import PATIENCE_S, eventually
 from world_record.errors import StorageError
+from worldwright.hosting import Hosting
 
 HALF = 10 * 2**20
 
@@ -63,11 +64,11 @@ def slow_hub(monkeypatch, tmp_path):
 @pytest.fixture
 def warming(studio, monkeypatch):
     """A client of a server whose model is loaded by the given function."""
-    monkeypatch.setattr(studio, "warm_up_land", lambda: None)
+    monkeypatch.setattr(Hosting, "warm_up_land", lambda _: None)
     monkeypatch.setattr("gc.freeze", lambda: None)
 
     def start(load):
-        monkeypatch.setattr(studio, "warm_up_model", load)
+        monkeypatch.setattr(Hosting, "warm_up_model", lambda _: load())
         return TestClient(create_app(studio, warm_up=True))
 
     return start

@@ -9,8 +9,8 @@ from pydantic import Field, TypeAdapter
 from sqlalchemy import select
 
 from world_record.store.database import Database
-from worldwright.access.errors import TooManyError
 from worldwright.access.tables import model_usage
+from worldwright.errors import TooManyError
 from worldwright.inputs import checking
 from worldwright.metrics import MODEL_CALLS, MODEL_TOKENS
 

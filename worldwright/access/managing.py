@@ -22,17 +22,9 @@ class Access:
         self._services = services
         self._tokens, self._roles = services.tokens, services.roles
 
-    @property
-    def in_use(self) -> bool:
-        """Whether a token has ever been made here."""
-        return self._tokens.ever_issued()
-
     def authenticate(self, token: str) -> Caller:
         """For `Studio.acting_as`. Raises UnauthorizedError unless the token is active."""
         return self._tokens.authenticate(token)
-
-    def still_valid(self, token_ids: set[str]) -> set[str]:
-        return self._tokens.active_among(token_ids)
 
     def issue(self, name: str, *, rank: Rank = "member", days: float | None = None) -> IssuedToken:
         """A person may hold several tokens. With `days` it expires."""

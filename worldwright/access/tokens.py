@@ -14,8 +14,8 @@ from world_record.errors import NotFoundError
 from world_record.store.database import Database
 from world_record.store.log import moment, now_ms
 from worldwright.access.caller import Caller, Rank
-from worldwright.access.errors import UnauthorizedError
 from worldwright.access.tables import tokens
+from worldwright.errors import UnauthorizedError
 
 PREFIX = "ww_"
 SECRET_BYTES = 32

@@ -14,8 +14,9 @@ from renderer.exports.formats import format_named
 from renderer.exports.options import Corners, Engine, ExportOptions, Finite
 from world_record.errors import NotFoundError
 from world_record.geometry import REGION_M
-from worldwright.baking.crews import BakeError, Crew
+from worldwright.baking.crews import Crew
 from worldwright.baking.tray import Progress, Tray, read_manifest
+from worldwright.errors import BakeError
 from worldwright.inputs import checking
 from worldwright.studio import Studio
 from worldwright.world import World

@@ -9,7 +9,8 @@ from importlib.util import find_spec
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
-from world_record.errors import InputError, WorldwrightError
+from world_record.errors import InputError
+from worldwright.errors import BakeError
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -26,10 +27,6 @@ _LOCAL_SETTINGS = {
 }
 
 Result = TypeVar("Result")
-
-
-class BakeError(WorldwrightError):
-    """The cluster cannot be reached, or cannot do a piece."""
 
 
 class Crew(Protocol):

@@ -16,8 +16,9 @@ from world_record.creatures import Report
 from world_record.errors import ConflictError, InputError, WorldwrightError
 from worldwright.client.link import Link
 from worldwright.client.prediction import Prediction
-from worldwright.client.transport import UnreachableError, error_for
+from worldwright.client.transport import error_for
 from worldwright.client.view import View
+from worldwright.errors import UnreachableError
 from worldwright.inputs import checking
 from worldwright.live.protocol import Act, ActionName, Closing, EditNotice, Join, Leave, Look, Seen, Welcome
 from worldwright.simulation.one_thread import on_one_thread

@@ -10,17 +10,13 @@ from tenacity import Retrying, retry_if_exception_type, stop_after_attempt, wait
 
 from assistant.errors import ModelError
 from world_record.errors import ConflictError, InputError, LimitError, NotFoundError, StorageError, WorldwrightError
-from worldwright.access.errors import ForbiddenError, TooManyError, UnauthorizedError
+from worldwright.errors import ForbiddenError, TooManyError, UnauthorizedError, UnreachableError
 
 ATTEMPTS = 3
 BINARY = "application/octet-stream"
 CONNECT_TIMEOUT_S = 5
 _DROPPED = (httpx.NetworkError, httpx.RemoteProtocolError)
 _ERRORS = {401: UnauthorizedError, 403: ForbiddenError, 404: NotFoundError, 409: ConflictError, 413: LimitError}
-
-
-class UnreachableError(WorldwrightError):
-    """The server did not answer. A write may have been made; repeat it with the same `idempotency_key`."""
 
 
 def error_for(status: int, detail: str, retry_after: str = "") -> WorldwrightError:

@@ -15,7 +15,7 @@ from world_record.errors import ConflictError, LimitError, NotFoundError, Storag
 from world_record.store.database import Database
 from world_record.store.export_shelf import ExportShelf, ShelvedExport
 from world_record.store.log import now_ms
-from worldwright.access.errors import TooManyError
+from worldwright.errors import TooManyError
 from worldwright.exchange.exporting import Export
 from worldwright.exchange.options import ExportJob
 

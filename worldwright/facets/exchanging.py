@@ -47,15 +47,14 @@ class Exchanging(Changing):
         `progress` is told now and then the share that is done, and may raise to cancel.
         """
         path = Path(path)
-        export = self.prepare_export(path.name, bbox, format=format, **terms)
+        export = self._prepare_export(path.name, bbox, format=format, **terms)
         with staging(path) as folder:
             output = export.write(folder, progress)
             return Exported(output.publish(path.parent), export.frame.version, output.notes)
 
-    def prepare_export(
+    def _prepare_export(
         self, name: str, bbox: Sequence[float | str], *, format: str | None = None, **terms: Unpack[ExportTerms]
     ) -> Export:
-        """Checks an export and fixes its moment, for whoever writes it later."""
         version, tick, chosen = terms.pop("version", None), terms.pop("tick", None), format_of(name, format)
         if len(bbox) != len(Box._fields):
             raise InputError("bbox needs four numbers: x0,y0,x1,y1")
@@ -69,7 +68,7 @@ class Exchanging(Changing):
         """The lowest and the highest sample of a heightmap of the box, for exporting pieces under one range."""
         from renderer.exports.heightmap import height_range
 
-        return height_range(self.prepare_export("", bbox, format="r16", **terms).subject())
+        return height_range(self._prepare_export("", bbox, format="r16", **terms).subject())
 
     def import_heightmap(
         self, source: Source, bbox: Sequence[float | str] | None = None, **terms: Unpack[HeightmapTerms]

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING, Unpack
 
 from world_record.creatures import Report
@@ -17,8 +16,6 @@ from worldwright.outcome import Outcome
 from worldwright.writer import check_version
 
 if TYPE_CHECKING:
-    from worldwright.live.protocol import Join
-    from worldwright.live.visit import Visit
     from worldwright.simulation.living import Living
     from worldwright.simulation.simulation import Simulation
 
@@ -61,15 +58,6 @@ class Playing(Changing):
         with self._services.rooms.entered(self.id) as room:
             room.pause()
         return self._services.world(self.id)
-
-    def visit(self, join: "Join", wake: Callable[[], None]) -> "Visit":
-        """A seat in the live world, for a transport such as the server's WebSocket. `wake` must return at once."""
-        from worldwright.live.seating import Guest
-        from worldwright.live.visit import Visit
-
-        guest = Guest(wake, self._services.caller.name, partial(self._services.require, self.id, "editor"))
-        with self._services.rooms.entered(self.id) as room:
-            return Visit(room, join, guest)
 
     def wake(self, at: Point, radius: float, *, name: str | None = None, **terms: Unpack[Terms]) -> Outcome:
         """Makes a wake area, in which creatures without orders go about their lives. Remove it to let them sleep."""

@@ -8,7 +8,7 @@ from logic_engine.world import TICKS_A_SECOND, Action, load_engine
 from world_record.creatures import Report
 from world_record.errors import ConflictError, InputError, LimitError, WorldwrightError
 from world_record.store.attendance import Attendee
-from worldwright.access.errors import ForbiddenError
+from worldwright.errors import ForbiddenError
 from worldwright.live.census import Census
 from worldwright.live.protocol import Act, Join, Look, Welcome
 from worldwright.live.roster import Roster
