@@ -25,13 +25,13 @@ def loose_ends(view: WorldView, before: WorldObject, after: WorldObject) -> list
     """Each road with the end that is loose. A track to a dock serves the shore, and stays there."""
     near = view.landmarks(Box.around(before.at, (before.radius or 0) + MEETS_M), ["road"])
     roads = [road for road in near if road.parent is None and "track" not in road.attributes]
+    serving = [road for road in roads if _holds(after, _nearest(road, after.at))]
 
-    def is_loose(road: WorldObject, end: Point) -> bool:
-        onward = (other.path for other in roads if other.path and other is not road and _leads_to(other, after))
-        others = (project_on_path(end, path)[0] for path in onward)
-        return _holds(before, end) and not _holds(after, end) and all(math.dist(end, at) > MEETS_M for at in others)
+    def is_loose(end: Point) -> bool:
+        return _holds(before, end) and all(math.dist(end, _nearest(road, end)) > MEETS_M for road in serving)
 
-    return [(road, end) for road in roads if road.path for end in (road.path[0], road.path[-1]) if is_loose(road, end)]
+    ends = ((road, road.path[index]) for road in roads if road.path and road not in serving for index in (0, -1))
+    return [(road, end) for road, end in ends if is_loose(end)]
 
 
 def roads_left_behind(view: WorldView, changes: Sequence[Change]) -> Iterator[str]:
@@ -45,5 +45,5 @@ def _holds(settlement: WorldObject, point: Point) -> bool:
     return math.dist(settlement.at, point) <= (settlement.radius or 0) + MEETS_M
 
 
-def _leads_to(road: WorldObject, settlement: WorldObject) -> bool:
-    return _holds(settlement, project_on_path(settlement.at, road.path or ())[0])
+def _nearest(road: WorldObject, point: Point) -> Point:
+    return project_on_path(point, road.path or ())[0]

@@ -19,7 +19,7 @@ LONGEST_WALK_M = 4_000
 SPARE_TILES = 50
 """How many tiles a search may compile for detours, beyond those on the straight line."""
 SKIRTING_TILES = 80
-"""And how many more as it then follows the rivers and walls that stopped it: some 5 km each way along one."""
+"""And how many more as it then follows the rivers and walls that stopped it: some 3 km each way along one."""
 BARRIER_CELLS = 3
 """So many cells in a row that a part lacks on its tile's edge are more than a tree or a stone."""
 STANDING_ROOM_M = 24

@@ -14,7 +14,7 @@ from world_record.attributes import Attributes
 from world_record.catalogue import KINDS
 from world_record.edits import Create, Update
 from world_record.features import WorldObject
-from world_record.geometry import Box, Point, project_on_path, walk_path
+from world_record.geometry import Point, project_on_path, walk_path
 from world_record.reach import SETTLEMENT_KINDS, bounds
 
 LONGEST_LINK_M = 2_000
@@ -29,6 +29,8 @@ def keep_access(scene: Scene) -> None:
         for road, end in loose_ends(scene.view, before, after):
             if math.dist(end, after.at) <= LONGEST_LINK_M:
                 _lead_on(scene, road, end, after)
+        if before.at != after.at and (wall := _wall_round(scene, before)):
+            scene.said.append(wording.sentence(f"{wording.the(wall)} round it stays where it was"))
     made = scene.existing([change.id for change in scene.changes if change.before is None])
     for wall in _walls_to_open(scene, made):
         _open(scene, wall, made)
@@ -38,16 +40,21 @@ def keep_access(scene: Scene) -> None:
 def _lead_on(scene: Scene, road: WorldObject, end: Point, settlement: WorldObject) -> None:
     """A planned road keeps its course, which others may join, and gains a link. One made by hand is led anew."""
     if road.origin:
-        course = scene.view.road_between(end, settlement.at)
+        course = bridges.road_between(scene, end, settlement.at)
         look = {name: road.attributes[name] for name in ("width", "material") if name in road.attributes}
         scene.apply([Create(kind="road", path=tuple(map(tidy, course)), attributes=Attributes(**look))])
     else:
         way = 1 if (road.path or ())[-1] == end else -1
         path = (road.path or ())[::way]
         kept = path[: min(range(len(path)), key=lambda index: math.dist(path[index], settlement.at)) + 1]
-        course = scene.view.road_between(kept[-1], settlement.at)
+        course = bridges.road_between(scene, kept[-1], settlement.at)
         scene.apply([Update(id=road.id, path=(*kept, *map(tidy, course[1:]))[::way])])
     scene.apply(bridges.carrying(scene, course, road.size("width")))
+
+
+def _wall_round(scene: Scene, settlement: WorldObject) -> WorldObject | None:
+    near = scene.view.landmarks(bounds(settlement).grown(GATE_SERVES_M), list(filter(_bars_the_way, KINDS)))
+    return next((wall for wall in near if wall.id not in scene.touched and _encloses(wall, settlement)), None)
 
 
 def _walls_to_open(scene: Scene, made: list[WorldObject]) -> list[WorldObject]:
@@ -69,7 +76,7 @@ def _open(scene: Scene, wall: WorldObject, made: list[WorldObject]) -> None:
         if all(math.dist(point, other) > GATE_SERVES_M for other in (*closed, *(gate.at for gate in gates))):
             closed.append(point)
     # A pen is meant to be shut, and a designer who has just placed a gate has said where they want one.
-    is_a_town_wall = _encloses_a_settlement(scene, wall, box)
+    is_a_town_wall = any(_encloses(wall, place) for place in scene.view.landmarks(box, SETTLEMENT_KINDS))
     if closed and is_a_town_wall and not any(gate in made for gate in gates):
         scene.apply([_gate(wall, point) for point in closed])
     elif closed:
@@ -92,10 +99,10 @@ def _crossings(wall: WorldObject, roads: list[WorldObject]) -> Iterator[Point]:
         yield from ((x, y) for x, y in shapely.get_coordinates(_line(wall).intersection(_line(road))).tolist())
 
 
-def _encloses_a_settlement(scene: Scene, wall: WorldObject, box: Box) -> bool:
-    inside = shapely.Polygon(wall.path) if len(wall.path or ()) > 3 else shapely.Polygon()
-    places = (place for place in scene.view.landmarks(box, SETTLEMENT_KINDS) if shapely.contains_xy(inside, *place.at))
-    return any(inside.area > (place.radius or 0) ** 2 for place in places)
+def _encloses(wall: WorldObject, settlement: WorldObject) -> bool:
+    path = wall.path or ()
+    inside = shapely.Polygon(path if len(path) > 3 and path[0] == path[-1] else ())
+    return bool(shapely.contains_xy(inside, *settlement.at) and inside.area > (settlement.radius or 0) ** 2)
 
 
 def _gate(wall: WorldObject, point: Point) -> Create:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import accumulate, groupby, pairwise, starmap
 
 from assistant.grounding.outlines import gap_to, radius_of, tidy
 from assistant.grounding.places import Site
@@ -20,6 +21,7 @@ LONGEST_SPAN_M = 400
 LANDING_M = 3
 """How far a deck runs onto each bank."""
 NARROWEST_ROAD_BRIDGE_M = 3
+SHARED_DECK_M = 12
 _SHIFTS_M = (0, 4, -4, 9, -9, 16, -16)
 _SPANNED = ("river", "lake", "pit")
 
@@ -81,6 +83,29 @@ def _over_open_water(scene: Scene, near: Point, reach_m: float) -> list[Point] |
         return _bank_to_bank(scene, wet, heading_to(near, wet), LONGEST_SPAN_M)
     decks = [deck for heading in range(0, 180, 20) if (deck := _bank_to_bank(scene, wet, heading))]
     return min(decks, key=lambda deck: math.dist(*deck), default=None)
+
+
+def road_between(scene: Scene, start: Point, goal: Point) -> list[Point]:
+    """A road's course. Where it would cross just beside a bridge, it goes over that one."""
+    course = scene.view.road_between(start, goal)
+    for ends in crossings(scene, course):
+        middle = blend(ends[0], ends[1], 0.5)
+        near = scene.view.objects(Box.around(middle, SHARED_DECK_M), ["bridge"])
+        if deck := next(
+            (item.path for item in near if item.path and math.dist(item.at, middle) <= SHARED_DECK_M), None
+        ):
+            course = _led_over(course, deck)
+    return course
+
+
+def _led_over(course: list[Point], deck: Sequence[Point]) -> list[Point]:
+    first_m, last_m = (project_on_path(end, course)[1] for end in (deck[0], deck[-1]))
+    leaves_m, rejoins_m = min(first_m, last_m) - SHARED_DECK_M, max(first_m, last_m) + SHARED_DECK_M
+    along_m = [0.0, *accumulate(starmap(math.dist, pairwise(course)))]
+    before = [point for point, at_m in zip(course, along_m, strict=True) if at_m < leaves_m]
+    after = [point for point, at_m in zip(course, along_m, strict=True) if at_m > rejoins_m]
+    over = [walk_path(course, leaves_m)[0], *deck[:: 1 if first_m < last_m else -1], walk_path(course, rejoins_m)[0]]
+    return [point for point, _ in groupby([*before, *over, *after])]
 
 
 def carrying(scene: Scene, road: Sequence[Point], width_m: float) -> list[Create]:

@@ -9,12 +9,13 @@ from assistant.grounding.places import Site
 from assistant.grounding.scene import Scene
 from world_record.catalogue import KINDS
 from world_record.features import WorldObject
-from world_record.geometry import Box, Point, step
+from world_record.geometry import Box, Point, heading_to, step
 
 _GOLDEN_ANGLE = 137.508
 _TRIES = 400
 _SOUNDED_AT_ONCE = 40
 _ELBOW_ROOM_M = 0.3
+_APPROACH_M = 10
 
 
 def free_spots(
@@ -44,8 +45,8 @@ def free_among(
     """The first `count` of those points that are free and `pitch_m` apart."""
     if not tried:
         return []
-    standing = scene.view.objects(Box.holding(tried).grown(radius_m))
-    obstacles = [item for item in standing if _is_obstacle(item, site) and item.id not in moving]
+    standing = scene.view.objects(Box.holding(tried).grown(radius_m + _APPROACH_M))
+    obstacles = [_with_approaches(item) for item in standing if _is_obstacle(item, site) and item.id not in moving]
     spots: list[Point] = []
 
     def is_free(point: Point) -> bool:
@@ -62,6 +63,16 @@ def free_among(
 def _spiral(centre: Point, stride_m: float, count: int) -> list[Point]:
     """Evenly spread points, ever further out."""
     return [step(centre, index * _GOLDEN_ANGLE, stride_m * math.sqrt(index)) for index in range(count)]
+
+
+def _with_approaches(item: WorldObject) -> WorldObject:
+    """The way onto a bridge is kept clear as well."""
+    if item.kind != "bridge" or not (path := item.path):
+        return item
+    first, last = (
+        step(path[end], heading_to(path[inner], path[end]), _APPROACH_M) for end, inner in ((0, 1), (-1, -2))
+    )
+    return item.model_copy(update={"path": (first, *path, last)})
 
 
 def _is_obstacle(item: WorldObject, site: Site) -> bool:

@@ -82,7 +82,8 @@ def _through(scene: Scene, action: Action, kind: Kind, stops: list[Argument], le
     if length_m and stops[-1].choice == "toward":
         points = [points[0], step(points[0], heading_to(points[0], points[-1]), length_m)]
     if kind.name == "road":
-        return [point for point, _ in groupby(at for leg in pairwise(points) for at in scene.view.road_between(*leg))]
+        legs = (bridges.road_between(scene, *leg) for leg in pairwise(points))
+        return [point for point, _ in groupby(at for leg in legs for at in leg)]
     if kind.name == "river" and stops[0].choice == "between":
         return _downhill(scene, points)
     return points

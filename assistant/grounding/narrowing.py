@@ -136,6 +136,10 @@ def _extreme(scene: Scene, items: list[WorldObject], limit: Limit, *, several: b
         if limit.choice in ("front", "behind"):
             return [item for item in ahead if _lies_toward(designer, item.at, heading)][:1] or ahead[:1]
         return sorted(items, key=lambda item: -advance(designer, item.at, heading))[:1]
+    if limit.choice == "middle":  # of a few, and an odd number; otherwise the designer is asked
+        if several or len(items) not in (3, 5, 7):
+            return items
+        return [min(items, key=lambda item: sum(math.dist(item.at, other.at) for other in items))]
     scores: dict[str, Callable[[WorldObject], float]] = {
         "farthest": lambda item: -distance(item),
         "tallest": lambda item: -item.size("height"),

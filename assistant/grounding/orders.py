@@ -55,8 +55,9 @@ def _give(scene: Scene, action: Action, creatures: list[WorldObject]) -> None:
     orders = [(each, _in_sequence(scene, each, _order_for(scene, action, each))) for each in living]
     scene.apply([Update(id=creature.id, attributes=Attributes(order=its)) for creature, its in orders])
     for creature, its in orders if len(orders) <= MOST_CHECKED else ():
-        if its.at and _is_cut_off(scene, creature, its.at, scene.view.find(its.target) if its.target else None):
-            way = f"there is no way on foot to {wording.position(its.at)}"
+        target = scene.view.find(its.target) if its.target else None
+        if its.at and _is_cut_off(scene, creature, its.at, target):
+            way = f"there is no way on foot to {wording.the(target) if target else wording.position(its.at)}"
             remark = wording.sentence(
                 f"{wording.the(creature)} cannot get there: {way}. The order waits until there is"
             )

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Collection
 
+from assistant.decision import Action
+from assistant.grounding.outlines import extent
 from assistant.grounding.scene import Scene
 from world_record.catalogue import KINDS
 from world_record.features import WorldObject
@@ -30,6 +32,20 @@ def agreeing(scene: Scene, pronoun: str, latest: list[WorldObject]) -> list[Worl
         spoken_of = (scene.existing(ids) for ids in reversed(scene.mentioned) if len(ids) == 1)
         return next((items for items in spoken_of if any(map(_is_a_person, items))), latest)
     return latest
+
+
+def antecedent(scene: Scene, earlier: Action | None, action: Action) -> tuple[str, ...]:
+    """What "it" is in this action's place. In "a barn, hay behind it and hens in front of it" it stays the barn."""
+    if earlier and _is_beside_it(earlier) and _is_beside_it(action):
+        older, newer = scene.existing(scene.antecedent), scene.existing(scene.focus)
+        if len(older) == 1 and newer and extent(older[0]) > extent(newer[0]) and older[0].family == "placed":
+            return scene.antecedent
+    return scene.focus
+
+
+def _is_beside_it(action: Action) -> bool:
+    is_beside = action.choice("place") not in ("on", "in", "at")
+    return action.verb == "create" and is_beside and (action.phrase("place") or "").lower() == "it"
 
 
 def someone_else(scene: Scene, ordered: Collection[str]) -> list[WorldObject]:

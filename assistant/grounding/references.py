@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import chain
 
 from assistant import wording
 from assistant.decision import Action, Argument
@@ -71,6 +72,9 @@ def _to_go_by(scene: Scene, mention: Mention, subject: Point | None) -> list[Wor
     if noun.several or _is_bare(noun) or len(found) == 1:
         return found
     by_hand = [item for item in found if _by_hand(item)]
+    beside_cursor = [item for item in found if item.path and gap_to(item, scene.pointer) <= search.POINTED_NEAR_M]
+    if len(beside_cursor) == 1 and scene.context.cursor and not (subject or noun.extreme or beside_cursor[0].parent):
+        return beside_cursor
     rivals = by_hand or found
 
     def gap(item: WorldObject) -> float:
@@ -145,6 +149,7 @@ def _searched(scene: Scene, noun: Noun, mention: Mention) -> list[WorldObject]:
     last_ids = scene.focus or scene.memory.focus or scene.context.selection
     spoken_of = scene.existing(last_ids) if noun.other or not noun.kinds else []
     is_another = noun.other or noun.look or noun.extreme or noun.scales  # "the other one" is of its kind
+    is_one_of_them = 1 < len(spoken_of) <= CROWD and not noun.kinds and noun.extreme and not noun.several
     if not noun.kinds and not noun.several and spoken_of and is_another:
         noun = replace(noun, kinds=tuple({item.kind for item in spoken_of}))
     if noun.scales and not (noun.kinds or noun.look or noun.several or mention.narrowed_by):
@@ -159,6 +164,8 @@ def _searched(scene: Scene, noun: Noun, mention: Mention) -> list[WorldObject]:
         pools = [search.around_designer(scene, noun, mention.within_m)]
     else:
         pools = search.ever_wider(scene, noun)
+    if is_one_of_them:
+        pools = chain([search.fitting(spoken_of, noun)], pools)
     for pool in pools:
         pool = [item for item in search.nearest_first(scene, pool) if not (noun.other and item in spoken_of)]
         if found := narrowing.narrow(scene, pool, limits, noun, mention.within_m):

@@ -7,6 +7,7 @@ from assistant.decision import Action, OrderVerb
 from assistant.grounding import altering, copying, creating, moving, orders, prefabs, questions, terrain
 from assistant.grounding.access import keep_access
 from assistant.grounding.drawing import on_the_sketch
+from assistant.grounding.pronouns import antecedent
 from assistant.grounding.repairs import about_what_exists, repaired
 from assistant.grounding.scene import Scene, refuse
 from assistant.grounding.traits import with_borrowed_measures
@@ -49,10 +50,11 @@ _VERBS: dict[str, Callable[[Scene, Action], None]] = {
 
 
 def carry_out(scene: Scene, actions: Sequence[Action]) -> None:
+    earlier = None
     for action in repaired(actions):
         if action.verb not in _VERBS:
             raise refuse(f'Send "{action.verb}" as a command of its own.')
-        scene.antecedent = scene.focus
+        scene.antecedent, earlier = antecedent(scene, earlier, action), action
         meant = with_borrowed_measures(scene, about_what_exists(scene, on_the_sketch(scene, action)))
         _VERBS[meant.verb](scene, meant)
     keep_access(scene)

@@ -155,6 +155,8 @@ def read_noun(phrase: str) -> Noun:
     noun.look |= look
     for word in words:
         _take_word(noun, word)
+    if re.fullmatch(r"the (middle|centre|center) \w+", text) and (noun.kinds or noun.anything):
+        noun.extreme = "middle"
     if noun.word in _UNCHANGED_IN_PLURAL and noun.count is None and not noun.every:
         noun.plural &= not (noun.extreme or noun.ordinal is not None or {"this", "that"} & set(words))
     return noun

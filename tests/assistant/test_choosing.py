@@ -74,3 +74,13 @@ def test_putting_a_named_thing_somewhere_moves_it(valley, hear):
 
 def test_a_name_at_a_place_where_it_is_not_removes_nothing(hear):
     assert hear((1, "{remove}rehome [target Ada] at [which.at 200, 100]")).status == "refused"
+
+
+def test_a_phrase_that_a_reading_cut_short_is_made_whole(hear):
+    assert len(hear((1, "{create}[thing a tower] on each side of [place.along the road]")).created) == 2
+    assert hear((1, "{remove}remove [target the mill]'s sails")).status == "refused"
+
+
+def test_what_follows_a_mere_and_is_not_spared(valley, hear):
+    outcome = hear((1, "{remove}raze [target the oak] and [which.except the mill] but not [which.except the well]"))
+    assert outcome.removed == [valley.ids["oak"], valley.ids["mill"]]

@@ -36,7 +36,7 @@ def test_a_gate_goes_into_the_ring_on_the_side_said_or_pointed_at(designer):
 
 
 def test_a_ring_says_which_road_it_closes(designer):
-    assert "crosses a road at (-8, -120)" in designer.say("{create}[thing a wall] round [place.around 0, -120]").message
+    assert "closes a road at (-8, -120)" in designer.say("{create}[thing a wall] round [place.around 0, -120]").message
 
 
 def test_each_end_is_two_places(designer):

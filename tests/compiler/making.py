@@ -1,6 +1,7 @@
 """Short ways to say what a designer does."""
 
 import numpy as np
+import shapely
 
 from world_record.geometry import Box
 
@@ -24,6 +25,10 @@ def ground(world, x, y):
 
 def along(start, end, count):
     return [tuple(point) for point in np.linspace(start, end, count).tolist()]
+
+
+def points_of(path, step_m):
+    return shapely.get_coordinates(shapely.segmentize(shapely.LineString(path), step_m)).tolist()
 
 
 def members(world, area_id):

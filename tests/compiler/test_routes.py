@@ -2,15 +2,10 @@ import math
 
 import numpy as np
 import pytest
-import shapely
 
-from tests.compiler.making import create, make, members
+from tests.compiler.making import create, make, members, points_of
 from world_record.errors import LimitError
 from world_record.geometry import path_length, step
-
-
-def points_of(path, step_m):
-    return shapely.get_coordinates(shapely.segmentize(shapely.LineString(path), step_m)).tolist()
 
 
 def test_a_walk_over_open_ground_is_straight(meadow):

@@ -24,6 +24,14 @@ def test_a_road_climbs_to_a_village_high_above_the_valley_in_switchbacks(wishing
     assert path_length(road.path) > 4 * math.dist(road.path[0], road.path[-1])
 
 
+def test_a_wish_whose_road_must_be_too_steep_says_so(monkeypatch):
+    planner = Planner(Recipe(seed=574815547982043528, brief=Brief(relief="mountainous")))
+    wish = Intend(kind="village", at=(-6_357, -9_540))
+    assert "steep" not in planner.accept(wish).remark
+    monkeypatch.setattr("planner.accepting.MAX_GRADE", 0.04)
+    assert "A road there will be steep" in planner.accept(wish).remark
+
+
 def test_a_walled_port_has_a_gate_and_a_track_to_its_dock_also_after_it_is_locked_and_rerolled(studio):
     world = studio.create("Coast", seed=0)
     town = next(town for town in world.land().landmarks(Box(-1_000, -2_500, 1_500, -500), ["town"]) if town.name)

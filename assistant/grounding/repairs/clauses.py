@@ -14,7 +14,7 @@ _SAME_PLACE = re.compile(r"(its|their|the same) (place|spot)|where (it|they) (wa
 
 def regrouped(actions: Sequence[Action]) -> list[Action]:
     clauses = [part for action in _joined(actions) for part in _setting_first(action)]
-    return _with_ways_from_the_last_place(_with_shared_places(clauses))
+    return _with_ways_from_the_last_place(_with_sides_of_it(_with_shared_places(clauses)))
 
 
 def _joined(actions: Sequence[Action]) -> list[Action]:
@@ -84,6 +84,21 @@ def _with_shared_places(actions: Sequence[Action]) -> list[Action]:
         ):
             shared[taker] = shared[taker].with_arguments([*shared[taker].arguments, *where])
     return shared
+
+
+def _with_sides_of_it(actions: Sequence[Action]) -> list[Action]:
+    """In "an inn by the well and a sign in front", that is in front of the inn."""
+
+    def bare_side(action: Action) -> Argument | None:
+        places = action.having("place") if action.verb == "create" else []
+        is_bare = len(places) == 1 and not places[0].phrase and places[0].choice in ("front", "behind")
+        return places[0] if is_bare else None
+
+    if not actions or actions[0].verb != "create" or bare_side(actions[0]):
+        return list(actions)
+    return [
+        each.without(side).plus("place", "it", side.choice) if (side := bare_side(each)) else each for each in actions
+    ]
 
 
 def _with_ways_from_the_last_place(actions: Sequence[Action]) -> list[Action]:
