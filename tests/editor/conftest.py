@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.editor.driving import PATIENCE_MS, Editor, launch
+from tests.editor.driving import COARSE, PATIENCE_MS, Editor, launch
 from tests.serving import RunningServer
 
 SOURCE = Path(__file__).parents[2] / "editor"
@@ -46,8 +46,8 @@ def open_editor(browser, server):
     """`open_editor(world, camera="x,y,heading,pitch,distance")`: a new person's page, once its command bar is ready."""
     with ExitStack() as stack:
 
-        def opened(world=None, *, size=(1000, 640), **address):
-            editor = stack.enter_context(Editor(browser, server.url, size))
+        def opened(world=None, *, size=(1000, 640), sharpness=COARSE, **address):
+            editor = stack.enter_context(Editor(browser, server.url, size, sharpness))
             editor.go(**address | ({"world": world.id} if world else {}))
             return editor
 

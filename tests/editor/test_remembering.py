@@ -3,12 +3,12 @@
 import json
 import re
 
+import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
+from tests.editor.driving import ABOVE, AROUND
 from tests.serving import eventually
-
-ABOVE = "0,0,0,70,150"
-AROUND = (-300, -300, 300, 300)
 
 
 def test_scrub_blame_fork_merge_and_revert(studio, meadow, open_editor, scripted_model):
@@ -19,7 +19,7 @@ def test_scrub_blame_fork_merge_and_revert(studio, meadow, open_editor, scripted
     page = editor.page
 
     editor.click_ground(0, 0)
-    editor.panel("Inspector").get_by_role("button", name=re.compile("build a tower here.*Ana")).click()
+    editor.inspector.get_by_role("button", name=re.compile("build a tower here.*Ana")).click()
     history = editor.panel("History")
     expect(history).to_contain_text(re.compile("Decision.*create.*“a tower”"))
     expect(editor.command).to_be_disabled()
@@ -44,12 +44,12 @@ def test_scrub_blame_fork_merge_and_revert(studio, meadow, open_editor, scripted
     expect(editor.reply).to_contain_text("conflict")
     assert meadow.version == 3
     editor.field("Keep it as it is").check()
-    editor.button("Merge with these choices").click()
+    editor.button("Apply these choices").click()
     expect(editor.reply).to_contain_text("Merged")
     assert meadow.find(tower).attributes.items() >= {"color": "blue", "height": 20}.items()
 
     editor.panel("History").get_by_role("button", name=re.compile("well.*Version 2")).click()
-    editor.button("Revert").click()
+    editor.button("Revert this change").click()
     expect(editor.reply).to_contain_text("Reverted version 2")
     expect(editor.command).to_be_enabled()
     assert meadow.find(tower) and not meadow.find(well)
@@ -64,6 +64,14 @@ def test_import_check_export_and_archive(studio, meadow, open_editor, tmp_path):
     editor.field("CSV or GeoJSON file").set_input_files(table)
     editor.button("Import objects").click()
     eventually(lambda: len(meadow.objects(AROUND, "house")) == 2)
+
+    Image.new("I;16", (33, 33), 65535).save(tmp_path / "plateau.png")
+    editor.button("Heightmap").click()
+    editor.field("PNG or RAW file, or an exported zip").set_input_files(tmp_path / "plateau.png")
+    editor.field("Height of white").fill("14")
+    editor.button("Import heightmap").click()
+    eventually(lambda: meadow.version == 2)
+    assert meadow.ground([(-40, 40)])[0].height == pytest.approx(14, abs=0.1)
 
     checks = editor.panel("Checks")
     editor.button("Check the level").click()

@@ -3,10 +3,16 @@
 import math
 import re
 
+import pytest
 from playwright.sync_api import expect
 
-ABOVE = "0,0,0,70,150"
-AROUND = (-300, -300, 300, 300)
+from tests.editor.driving import ABOVE, AROUND
+
+
+@pytest.fixture(autouse=True)
+def _loaded_model(studio):
+    """Its download and loading may take longer than the page is given for an answer."""
+    studio.warm_up_model()
 
 
 def test_the_bridge_story_by_mouse_and_keyboard(meadow, open_editor):
@@ -16,7 +22,7 @@ def test_the_bridge_story_by_mouse_and_keyboard(meadow, open_editor):
     expect(editor.command).to_be_focused()
 
     editor.click_ground(20, 15)
-    page.keyboard.type("add a bridge here")  # without a click on the bar, and beginning with the camera's keys
+    editor.type("add a bridge here")  # without a click on the bar, and beginning with the camera's keys
     expect(editor.command).to_have_value("add a bridge here")
     page.keyboard.press("Enter")
 

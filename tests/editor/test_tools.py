@@ -6,10 +6,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.editor.driving import ABOVE, AROUND
 from tests.serving import eventually
-
-ABOVE = "0,0,0,70,150"
-AROUND = (-300, -300, 300, 300)
 
 
 def test_a_house_is_placed_changed_dragged_saved_and_deleted(meadow, open_editor):
@@ -62,7 +60,7 @@ def test_a_brush_stroke_is_one_edit_and_a_box_selects_many(meadow, open_editor):
 
     editor.button("Box").click()
     editor.drag((0, 10), (30, -10))
-    expect(editor.panel("Inspector")).to_contain_text("2 objects")
+    expect(editor.inspector).to_contain_text("2 objects")
     editor.button("Delete").click()
     expect(editor.reply).to_contain_text("Removed")
     assert [well.at for well in meadow.objects(AROUND, "well")] == [(-50, 0)]

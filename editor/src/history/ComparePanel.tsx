@@ -119,7 +119,13 @@ export function ComparePanel() {
       )}
       {other && mayEdit.value && (
         <Section title={`Bring in the work of ${other.name}`}>
-          <Settling key={other.id} action="Merge" suffix="/merge" body={{ source: other.id }} theirs="Take theirs" />
+          <Settling
+            key={other.id}
+            action="Merge"
+            suffix="/merge"
+            body={{ source: other.id, version }}
+            theirs="Take theirs"
+          />
         </Section>
       )}
       <Section title={other ? `What is different in ${other.name}` : `From version ${version} to ${shown}`}>
