@@ -1,6 +1,6 @@
 """How closely the learned renderers follow what `view.png?renderer=reference` serves, and how fast they draw.
 
-python -m benchmarks.renderers [--worlds N] [--size PIXELS] [--spans M ...]
+python -m benchmarks.renderers quality|speed [--worlds N] [--size PIXELS] [--spans M ...]
 
 Errors are pooled over all pixels of all views before they become PSNR. Rates are by processor time, on one core.
 """
@@ -8,21 +8,26 @@ Errors are pooled over all pixels of all views before they become PSNR. Rates ar
 import argparse
 import time
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import islice
 
 import numpy as np
 import torch
+from PIL import Image
 from skimage.metrics import structural_similarity
 
 from benchmarks.view_scenes import Scene, scenes, served
 from planner.noise import Mask
 from renderer.choices import RendererName
 from renderer.frame import Frame as Camera
+from renderer.learned import projection as record
 from renderer.learned.renderers import FlowRenderer
 from renderer.learned.study import decibels
 from renderer.stage import Stage, actors
-from renderer.stage.sheet import Pixels
+from renderer.stage.sheet import CELL, Pixels, Sheet
+from renderer.stage.terrain import Singles
 from renderer.views import Renderer, box_for, draw, new_renderer
 from worldwright.picturing.staging import stage_of
 
@@ -52,6 +57,24 @@ class Tally:
         )
 
 
+class Unlearned:
+    """How much of the picture the projection gives away: each cell's uppermost colour, enlarged bicubically."""
+
+    def fill(self, stage: Stage, sheets: Sequence[Sheet]) -> list[Pixels]:
+        return [self._enlarged(record.project(stage, sheet)) for sheet in sheets]
+
+    def _enlarged(self, records: Singles) -> Pixels:
+        tints = records[..., : record.GROUND].reshape(*records.shape[:2], record.TINTS, 3)
+        parts = np.split(records[..., record.PARTS : record.BODIES], 2, -1)
+        bodies = np.split(records[..., record.BODIES : record.EFFECTS], 2, -1)
+        shore, road, crop = (records[..., record.GROUND + edge + 1] > 1 for edge in (0, 4, 8))
+        is_inside = [bodies[0][..., 9] < 0, bodies[1][..., 9] < 0, parts[0][..., 1] < 0, parts[1][..., 1] < 0]
+        uppermost = np.select([*is_inside, shore, road | crop], [5, 6, 3, 4, 2, 1])
+        colors = np.take_along_axis(tints, uppermost[..., None, None], 2)[:, :, 0]
+        image = Image.fromarray(np.clip(127.5 * colors + 128, 0, 255).astype(np.uint8))
+        return np.asarray(image.resize((CELL * image.width, CELL * image.height), Image.Resampling.BICUBIC))
+
+
 def creature_cells(stage: Stage, camera: Camera) -> Mask:
     """The pixels of each 1 m cell in which a creature is shown."""
     points, cells = camera.points(), np.floor(stage.cast.bodies[:, [actors.X, actors.Y]])
@@ -62,7 +85,9 @@ def creature_cells(stage: Stage, camera: Camera) -> Mask:
 def stills(scene: Scene, spans: list[float], size: int, tallies: dict[str, Tally]) -> None:
     for span in spans:
         camera, truth = Camera(scene.at, span, size), served(*scene, span, size, "reference")
-        creatures = creature_cells(stage_of(scene.world.seen(), box_for([camera]), 0), camera)
+        stage = stage_of(scene.world.seen(), box_for([camera]), scene.world.tick)
+        creatures, (plain,) = creature_cells(stage, camera), draw(Unlearned(), stage, [camera])
+        tallies["the projection's colours, enlarged"].count(np.asarray(plain), truth, creatures)
         for name in LEARNED:
             drawn = served(*scene, span, size, name)
             for row in (f"{name}, all spans", f"{name}, {span:g} m"):
@@ -85,7 +110,7 @@ def streams(scene: Scene, size: int, tallies: dict[str, Tally]) -> None:
 
 
 def rates(scene: Scene, spans: list[float], size: int) -> None:
-    """From a tick's stage to the finished picture: projection, network and fitting to the camera."""
+    """From a tick's state to the finished picture: staging, projection, network and fitting to the camera."""
     simulation, (x, y) = scene.world.detached(), scene.at
     frames = [simulation.tick() for _ in range(TIMED_FRAMES + 2)]
     for span in spans:
@@ -93,7 +118,6 @@ def rates(scene: Scene, spans: list[float], size: int) -> None:
             [Camera(scene.at, span, size)],
             [Camera((x + span * (n % 4) / 2, y + span * (n // 4) / 2), span, size) for n in range(BATCH)],
         )
-        stages = [stage_of(frame, box_for(many), frame.tick) for frame in frames]
         streaming, found = new_renderer("flow"), []
         for name, renderer, cameras in (
             ("reference", partial(new_renderer, "reference"), one),
@@ -103,9 +127,9 @@ def rates(scene: Scene, spans: list[float], size: int) -> None:
             ("flow streaming", partial(lambda kept: kept, streaming), one),
         ):
             seconds = []
-            for stage in stages:
+            for frame in frames:
                 started = time.process_time()
-                draw(renderer(), stage, cameras)
+                draw(renderer(), stage_of(frame, box_for(cameras), frame.tick), cameras)
                 seconds.append(time.process_time() - started)
             found.append(f"{name} {len(cameras) / np.median(seconds[2:]):.0f}")
         print(f"frames a second at {span:g} m: {', '.join(found)}", flush=True)
@@ -113,21 +137,25 @@ def rates(scene: Scene, spans: list[float], size: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("measure", choices=("quality", "speed"))
     parser.add_argument("--worlds", type=int, default=8)
     parser.add_argument("--size", type=int, default=128)
     parser.add_argument("--spans", type=float, nargs="+", default=[16, 24, 32, 48, 64])
     options = parser.parse_args()
     torch.set_num_threads(1)
+    if options.measure == "speed":
+        for scene in islice(scenes(1), 1):
+            rates(scene, options.spans, options.size)
+        print("target: unet 100 frames a second at 128 pixels")
+        return
     tallies: dict[str, Tally] = defaultdict(Tally)
     for number, scene in enumerate(scenes(options.worlds)):
         stills(scene, options.spans, options.size, tallies)
         if number % 4 == 0:
             streams(scene, options.size, tallies)
-        if number == 0:
-            rates(scene, options.spans, options.size)
     for row, tally in sorted(tallies.items()):
         print(f"{row}: {tally}")
-    print("targets: unet 35 dB, 30 dB on creatures' cells and 100 frames a second at 128 pixels; flow above 30.11 dB")
+    print("targets: unet 35 dB, and 30 dB on creatures' cells; flow above 30.11 dB")
 
 
 if __name__ == "__main__":

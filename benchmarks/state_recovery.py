@@ -23,7 +23,7 @@ from renderer.frame import Frame as Camera
 from renderer.learned import projection as record
 from renderer.learned.batches import Lessons, cut
 from renderer.learned.layers import Gated, convolved, gathered
-from renderer.learned.lessons import world_lessons
+from renderer.learned.lessons import LESSON_WORLDS, world_lessons
 from renderer.learned.study import Plan, study
 from renderer.stage.sheet import CELL, ZOOMS, Sheet
 from renderer.views import box_for
@@ -31,7 +31,7 @@ from worldwright.picturing.staging import stage_of
 
 GROUND, CROP, ROAD, WATER, BUILT, PLANT, FIRST_FACING, CLASSES = *range(7), 10
 RENDERERS: tuple[RendererName, ...] = ("reference", "unet", "flow")
-SPAN_M, SHIFT_M, LESSON_WORLDS = 32, (11, 6), 80
+SPAN_M, SHIFT_M = 32, (11, 6)
 
 
 class ParserShape(BaseModel, frozen=True):

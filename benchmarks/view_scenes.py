@@ -1,7 +1,7 @@
 """Places in worlds that no renderer has learned from, with creatures that the real engine has been moving."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Generator
 from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -25,7 +25,7 @@ class Scene(NamedTuple):
     at: Point
 
 
-def scenes(worlds: int, first: int = HELD_OUT_SEEDS) -> Iterator[Scene]:
+def scenes(worlds: int, first: int = HELD_OUT_SEEDS) -> Generator[Scene]:
     """Four a world: a settlement with a crowd and a fight in it, a wood, a river, and anywhere."""
     with tempfile.TemporaryDirectory() as folder, Studio(Path(folder) / "worlds.db") as studio:
         for seed in range(first, first + worlds):

@@ -26,6 +26,7 @@ def cut(
         number, cell = rng.integers(len(records)), pixels.shape[2] // records.shape[1]
         y, x = (STRIDE * int(rng.integers((whole - side) // STRIDE + 1)) for whole in records.shape[1:3])
         picture = pixels[number, :frames, cell * y : cell * (y + side), cell * x : cell * (x + side)]
-        pieces.append((records[number, y : y + side, x : x + side], places[number] + torch.tensor([0, x, y]), picture))
+        square = records[number, y : y + side, x : x + side].float()
+        pieces.append((square, places[number] + torch.tensor([0, x, y]), picture))
     records, places, pixels = (torch.stack(column).to(device) for column in zip(*pieces, strict=True))
-    return Lessons(records.float(), places, pixels / 255)
+    return Lessons(records, places, pixels / 255)

@@ -12,17 +12,17 @@ LATENT_GAIN = 2.0
 
 
 class CodecShape(BaseModel, frozen=True):
-    latents: int = 16
+    latents: int = 24
     width: int = 48
 
 
 class Codec(nn.Module):
-    """A linear transform with learned corrections, so that an error among latents is about as large among pixels."""
+    """Its encoder is orthogonal, so an error among latents is as large among pixels. Its decoder restores detail."""
 
     def __init__(self, shape: CodecShape) -> None:
         super().__init__()
         numbers = 3 * CELL**2
-        self.shape, self.prepare = shape, Gated(numbers, shape.width)
+        self.shape = shape
         self.basis: Tensor
         self.register_buffer("basis", torch.zeros(numbers, shape.latents))
         self.around = nn.Conv2d(shape.latents, shape.width, 3, padding=1, padding_mode="replicate")
@@ -35,8 +35,11 @@ class Codec(nn.Module):
         self.basis.copy_(torch.linalg.eigh(torch.cov(cells.T.cpu())).eigenvectors[:, -self.shape.latents :])
 
     def encode(self, colors: Tensor) -> Tensor:
-        return self.prepare.forward(LATENT_GAIN * (gathered(colors, CELL) - 0.5)) @ self.basis
+        return self.encode_cells(gathered(colors, CELL))
+
+    def encode_cells(self, cells: Tensor) -> Tensor:
+        return functional.linear(LATENT_GAIN * (cells - 0.5), self.basis.T).float()
 
     def decode(self, latents: Tensor) -> Tensor:
         cells = functional.linear(latents, self.basis) + 0.3 * self.mend(convolved(self.around, latents))
-        return spread(cells / LATENT_GAIN + 0.5, CELL)
+        return spread(cells.float() / LATENT_GAIN + 0.5, CELL)

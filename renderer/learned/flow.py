@@ -8,8 +8,10 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from renderer.learned.codec import Codec, CodecShape
-from renderer.learned.layers import Gated, gathered, spread
-from renderer.learned.prefix import HEADS, PATCH, Prefix, PrefixMaker, Recent, turned
+from renderer.learned.layers import Gated, Mixer, gathered, spread
+from renderer.learned.prefix import HEADS, PATCH, TEXTURES, Prefix, PrefixMaker, Recent, turned
+from renderer.learned.projection import TINTS
+from renderer.stage.sheet import CELL
 
 SOLVER_STEPS = 5
 WINDOW = 12 * PATCH
@@ -50,7 +52,8 @@ class Flow(nn.Module):
         self.noisy, self.when = nn.Linear(PATCH**2 * latents, width), nn.Linear(2, width)
         self.blocks = nn.ModuleList(_Block(width) for _ in range(shape.blocks))
         self.unfold = nn.Linear(width, PATCH**2 * width)
-        self.head = nn.Sequential(Gated(width, 3 * width // 2), Gated(width, 3 * width // 2), nn.Linear(width, latents))
+        self.head = Gated(width, width)
+        self.mixer = Mixer(width, TINTS, TEXTURES, CELL)
         nn.init.zeros_(self.unfold.weight)
 
     def forward(self, noisy: Tensor, time: Tensor, prefix: Prefix) -> Tensor:
@@ -61,8 +64,10 @@ class Flow(nn.Module):
         )
         for block in self.blocks:
             tokens = block(tokens, prefix)
-        ends: Tensor = self.head(prefix.cells + spread(self.unfold(tokens).unflatten(1, patches.shape[1:3]), PATCH))
-        return ends
+        cells = self.head(prefix.cells + spread(self.unfold(tokens).unflatten(1, patches.shape[1:3]), PATCH))
+        # The end is said as a mixture of the state's colours, which is learned far sooner than bare latents are.
+        colors = self.mixer(*(grid.flatten(0, 2) for grid in (cells, prefix.grain, prefix.tints)))
+        return self.codec.encode_cells(colors.mT.reshape(*noisy.shape[:3], -1))
 
     def sample(
         self, noise: Tensor, records: Tensor, places: Tensor, recent: Sequence[Recent], steps: int = SOLVER_STEPS

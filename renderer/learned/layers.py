@@ -4,6 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+ROWS_A_BUCKET = 64
+
 
 class Gated(nn.Module):
     """A residual step within each cell. Its products let one trait, such as a colour, scale another."""
@@ -46,6 +48,26 @@ class Grain(nn.Module):
         return torch.cat([functional.pixel_unshuffle(mipmap, self.cell).flatten(1).T for mipmap in mipmaps])
 
 
+class Mixer(nn.Module):
+    """Each pixel takes shares of the tints that its cell's record begins with, and of a colour of the network's own."""
+
+    def __init__(self, width: int, tints: int, textures: int, cell: int) -> None:
+        super().__init__()
+        self.tints, self.textures = tints, textures
+        self.pixels, self.weave = nn.Linear(width, (tints + 5) * cell**2), nn.Linear(width, 2 * (tints + 1) * textures)
+
+    def forward(self, cells: Tensor, grain: Tensor, records: Tensor) -> Tensor:
+        """From a row of each for every cell, [cells, 3, pixels]."""
+        count, layers = len(cells), self.tints + 1
+        shares, own, light = self.pixels(cells).view(count, layers + 4, -1).split([layers, 3, 1], 1)
+        woven = torch.bmm(self.weave(cells).view(count, 2 * layers, -1), grain.view(count, self.textures, -1))
+        fraying, mottling = woven.split(layers, 1)
+        shares = (4 * (shares + fraying)).softmax(1, torch.float32).to(light.dtype)  # slow in bfloat16
+        mixed, rest = torch.split(shares.addcmul(shares, mottling + light, value=0.25), [self.tints, 1], 1)
+        tints = records[:, : 3 * self.tints].reshape(count, self.tints, 3) / 2 + 0.5
+        return torch.baddbmm(rest * (0.5 + own), tints.mT, mixed).float()
+
+
 def gathered(grid: Tensor, side: int) -> Tensor:
     """Each square of side x side cells as one cell, with all their channels."""
     batch, rows, columns, _ = grid.shape
@@ -64,3 +86,8 @@ def convolved(layer: nn.Conv2d, grid: Tensor) -> Tensor:
 
 def as_bytes(colors: Tensor) -> Tensor:
     return (colors * 255).add_(0.5).clamp_(0, 255).to(torch.uint8)
+
+
+def bucketed(rows: Tensor) -> Tensor:
+    """Padded with zeros to one of a few lengths, because a product of bfloat16 matrices is compiled for each shape."""
+    return functional.pad(rows, (0, 0, 0, -len(rows) % ROWS_A_BUCKET))

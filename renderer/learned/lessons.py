@@ -16,6 +16,7 @@ from renderer.reference import rasterise
 from renderer.stage import Stage
 from renderer.stage.sheet import ALIGNMENT, CELL, ZOOMS, Sheet
 
+LESSON_WORLDS = 40
 SIDE = 24
 """In cells."""
 SQUARES_A_PLACE = dict(zip(ZOOMS, (7, 10, 9, 4, 3), strict=True))

@@ -1,20 +1,22 @@
 """The flow renderer's structured prefix: a window's state as tokens, made once a frame for all the solver's steps."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
-from renderer.learned.layers import Gated, Grain, gathered
+from renderer.learned.layers import Gated, Grain, bucketed, gathered
 from renderer.learned.projection import BODIES, BODY_TINTS, CAMERA, CHANNELS, EFFECTS, GROUND
 from renderer.stage.sheet import CELL, ZOOMS
 
 PATCH = 2
 """Cells a side of one token."""
 HEADS = 3
-TEXTURES = 6
+TEXTURES = 8
 RECENT_FRAMES = 2
+TOKENS_A_BUCKET = 16
 
 
 class Recent(NamedTuple):
@@ -28,6 +30,8 @@ class Recent(NamedTuple):
 
 class Prefix(NamedTuple):
     cells: Tensor  # [batch, rows, columns, width]: each cell's own part in the tokens
+    grain: Tensor
+    tints: Tensor
     map_tokens: Tensor  # [batch, tokens, width]
     keys: Tensor  # [batch, HEADS, prefix and recent tokens, width / HEADS]
     values: Tensor
@@ -42,8 +46,7 @@ class PrefixMaker(nn.Module):
         super().__init__()
         self.grain = Grain(TEXTURES, CELL, period_cells=4, zooms=len(ZOOMS))
         camera = CHANNELS - CAMERA
-        self.land = _stack(BODY_TINTS + BODIES - GROUND + camera, width, 1)
-        self.weave, self.woven = nn.Linear(TEXTURES * CELL**2, width, bias=False), Gated(width, 3 * width // 2)
+        self.land = _stack(BODY_TINTS + BODIES - GROUND + camera, width, 2)
         self.bodies, self.effects = (
             _stack(GROUND - BODY_TINTS + EFFECTS - BODIES, width, 3),
             _stack(CAMERA - EFFECTS, width, 2),
@@ -56,7 +59,6 @@ class PrefixMaker(nn.Module):
     def forward(self, records: Tensor, places: Tensor, recent: Sequence[Recent]) -> Prefix:
         batch, rows, columns, _ = records.shape
         land = self.land(torch.cat([records[..., :BODY_TINTS], records[..., GROUND:BODIES], records[..., CAMERA:]], -1))
-        land = self.woven(land + self.weave(self.grain(places, rows, columns)))
         bodies = _where_present(
             self.bodies, torch.cat([records[..., BODIES:EFFECTS], records[..., BODY_TINTS:GROUND]], -1)
         )
@@ -82,11 +84,13 @@ class PrefixMaker(nn.Module):
         ]
         tokens, at, is_there = (torch.cat(column, 1) for column in zip(*groups, strict=True))
         keys, values = self.keys_and_values(tokens).unflatten(-1, (2, HEADS, -1)).permute(2, 0, 3, 1, 4)
-        return Prefix(land + bodies + effects, map_tokens, turned(keys, turns[at][:, None]), values, is_there, turns)
+        cells = land + bodies + effects, self.grain(places, rows, columns), records[..., :GROUND].contiguous()
+        return Prefix(*cells, map_tokens, turned(keys, turns[at][:, None]), values, is_there, turns)
 
 
 def turned(heads: Tensor, turns: Tensor) -> Tensor:
-    return torch.view_as_real(torch.view_as_complex(torch.unflatten(heads, -1, (-1, 2))) * turns).flatten(-2)
+    pairs = torch.view_as_complex(torch.unflatten(heads.float(), -1, (-1, 2)))
+    return torch.view_as_real(pairs * turns).flatten(-2).to(heads.dtype)
 
 
 class _Tokens(NamedTuple):
@@ -97,7 +101,7 @@ class _Tokens(NamedTuple):
 
 
 def _stack(channels: int, width: int, depth: int) -> nn.Sequential:
-    return nn.Sequential(nn.Linear(channels, width), *(Gated(width, 3 * width // 2) for _ in range(depth)))
+    return nn.Sequential(nn.Linear(channels, width), *(Gated(width, width) for _ in range(depth)))
 
 
 def _patches(cells: Tensor) -> Tensor:
@@ -106,14 +110,15 @@ def _patches(cells: Tensor) -> Tensor:
 
 def _where_present(network: nn.Module, traits: Tensor) -> Tensor:
     """Few cells have a body or an effect, and the rest cost nothing."""
-    is_present = traits[..., 0] > 0
-    found = network.forward(traits[is_present])
-    return traits.new_zeros(*is_present.shape, found.shape[-1]).index_put((is_present,), found)
+    cells = traits.flatten(0, 2)
+    (present,) = cells[:, 0].nonzero(as_tuple=True)
+    found = network.forward(bucketed(cells[present]))[: len(present)]
+    return found.new_zeros(len(cells), found.shape[-1]).index_copy(0, present, found).unflatten(0, traits.shape[:3])
 
 
 def _listed(token: nn.Module, cells: Tensor, presence: Tensor) -> _Tokens:
     is_there, at = _patches(presence[..., None]).amax(-1).sort(descending=True, stable=True)
-    most = int(is_there.sum(1).max())
+    most = TOKENS_A_BUCKET * math.ceil(is_there.sum(1).max() / TOKENS_A_BUCKET)
     patches = _patches(cells)[torch.arange(len(cells), device=cells.device)[:, None], at[:, :most]]
     return _Tokens(token(patches), at[:, :most], is_there[:, :most] > 0)
 

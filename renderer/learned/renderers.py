@@ -49,7 +49,8 @@ class UNetRenderer:
             count = math.ceil(CELLS_A_BATCH / (rows * columns))
             for batch in (alike[first : first + count] for first in range(0, len(alike), count)):
                 records = torch.from_numpy(np.stack([project(stage, sheet) for sheet in batch])).to(self._device)
-                colors = self._network(records, torch.tensor(list(map(_place_of, batch)), device=self._device))
+                with weights.quickly(self._device):
+                    colors = self._network(records, torch.tensor(list(map(_place_of, batch)), device=self._device))
                 filled |= zip(batch, as_bytes(colors).cpu().numpy(), strict=True)
         return [filled[sheet] for sheet in sheets]
 
@@ -70,7 +71,8 @@ class FlowRenderer:
 
     @torch.inference_mode()
     def fill(self, stage: Stage, sheets: Sequence[Sheet]) -> list[Pixels]:
-        return [self._fill(stage, sheet, self._drawn[camera]) for camera, sheet in enumerate(sheets)]
+        with weights.quickly(self._device):
+            return [self._fill(stage, sheet, self._drawn[camera]) for camera, sheet in enumerate(sheets)]
 
     def _fill(self, stage: Stage, sheet: Sheet, drawn: list[_Drawn]) -> Pixels:
         windows, device = _Windows(sheet), self._device

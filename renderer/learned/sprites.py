@@ -4,7 +4,7 @@ import torch
 from pydantic import BaseModel
 from torch import Tensor, nn
 
-from renderer.learned.layers import Gated
+from renderer.learned.layers import Gated, bucketed
 
 WIDTH, COORDINATES = 48, 6
 
@@ -40,14 +40,23 @@ class Sprite(nn.Module):
         self.register_buffer("offsets", torch.cartesian_prod(torch.ones(1), steps, steps), persistent=False)
 
     def forward(self, colors: Tensor, records: Tensor) -> Tensor:
-        """`colors` [cells, pixels, 3] with the entities of `records` [cells, channels] laid over them."""
-        for slot in self.shape.slots:
-            (cells,) = records[:, slot.first].nonzero(as_tuple=True)
-            if len(cells):
-                known = records[cells]
-                traits = self.read(known[:, slot.first : slot.first + self.shape.traits])
-                coordinates = 3 * self.offsets @ self.frame(traits).unflatten(1, (3, -1))
-                cover, light, own = self.paint(self.place(coordinates) + self.pose(traits)[:, None]).split([1, 1, 3], 2)
-                tint = 0 if slot.tint is None else known[:, None, slot.tint : slot.tint + 3] / 2 + 0.5
-                colors = colors.index_add(0, cells, 0.5 * (own + light * tint - cover * colors[cells]))
+        """`colors` [cells, 3, pixels] with the entities of `records` [cells, channels] laid over them."""
+        slots = self.shape.slots
+        cells = [records[:, slot.first].nonzero()[:, 0] for slot in slots]
+        if not any(counts := list(map(len, cells))):
+            return colors
+        known = [records.index_select(0, each) for each in cells]
+        traits = torch.cat(
+            [each.narrow(1, slot.first, self.shape.traits) for slot, each in zip(slots, known, strict=True)]
+        )
+        paints = self._painted(bucketed(traits))[: len(traits)].mT.contiguous().float().split_with_sizes(counts)
+        for slot, where, record, paint in zip(slots, cells, known, paints, strict=True):
+            (cover, light, own), under = paint.split_with_sizes([1, 1, 3], 1), colors.index_select(0, where)
+            tint = 0 if slot.tint is None else record[:, slot.tint : slot.tint + 3, None] / 2 + 0.5
+            colors = colors.index_copy(0, where, under + 0.5 * (own + light * tint - cover * under))
         return colors
+
+    def _painted(self, traits: Tensor) -> Tensor:
+        traits = self.read(traits)
+        coordinates = 3 * self.offsets @ self.frame(traits).unflatten(1, (3, -1))
+        return self.paint.forward(self.place(coordinates) + self.pose(traits)[:, None])

@@ -61,7 +61,9 @@ def study(network: nn.Module, shape: BaseModel, loss: Callable[[], Tensor], plan
     torch.set_flush_denormal(True)
     while (done := steps / plan.steps if plan.steps else seconds / (60 * plan.minutes)) < 1:
         network.zero_grad()
-        (error := loss()).backward()  # type: ignore[no-untyped-call]
+        with weights.quickly(next(network.parameters()).device):
+            error = loss()
+        error.backward()  # type: ignore[no-untyped-call]
         # One surprising batch must not undo what the quiet ones taught.
         norm = min(float(nn.utils.clip_grad_norm_(network.parameters(), 2 * usual_norm)), 2 * usual_norm)
         usual_norm, steps = norm if not steps else 0.95 * usual_norm + 0.05 * norm, steps + 1

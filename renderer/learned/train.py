@@ -14,11 +14,12 @@ import torch
 from rich.progress import track
 from torch import Tensor
 from torch.nn import functional
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from renderer.learned import weights
 from renderer.learned.batches import Lessons, cut
 from renderer.learned.flow import SOLVER_STEPS, WINDOW, Flow, FlowShape
-from renderer.learned.lessons import world_lessons
+from renderer.learned.lessons import LESSON_WORLDS, world_lessons
 from renderer.learned.prefix import RECENT_FRAMES, Recent
 from renderer.learned.projection import BODIES, BODY_TINTS, BODY_TRAITS, CHANNELS, EFFECT_TRAITS, EFFECTS
 from renderer.learned.sprites import Slot, SpriteShape
@@ -34,11 +35,11 @@ SPRITES = (
 WORLD_UNET = UNetShape(channels=CHANNELS, cell=CELL, tints=BODY_TINTS // 3, sprites=SPRITES, zooms=len(ZOOMS))
 CELLS_A_BATCH = 3_456
 UNET_SIDE = 12
-FLOW_SIDES, FLOW_SIDE_ODDS = (8, 12, 16, 20, WINDOW), (0.5, 0.3, 0.1, 0.06, 0.04)
+FLOW_SIDES, FLOW_SIDE_ODDS = (8, 12, 16, 20, WINDOW), (0.62, 0.24, 0.05, 0.06, 0.03)
 """Small windows are the cheapest to learn from, and a few large ones show that it may be asked for those."""
-CODEC_SHARE = 0.04
+CODEC_SHARE, CODEC_NOISE = 0.03, 0.02
 HISTORY_DROPPED = 0.5
-HISTORY_NOISE = 0.2
+HISTORY_NOISE = 0.4
 """At most. In use, the frames before are the renderer's own, mistakes and all."""
 MOST_MINUTES = 180
 
@@ -61,27 +62,25 @@ def train_flow(shelves: Sequence[Lessons], plan: Plan, rng: np.random.Generator)
     def codec_loss() -> Tensor:
         colors = cut(shelves, 24, UNET_SIDE, 1, rng, device).pixels[:, 0]
         latents = codec.encode(colors)
-        return (
-            functional.mse_loss(codec.decode(latents + 0.04 * torch.randn_like(latents)), colors)
-            + 1e-3 * (latents - latents.mean((1, 2), keepdim=True)).square().mean()
-        )
+        return functional.mse_loss(codec.decode(latents + CODEC_NOISE * torch.randn_like(latents)), colors)
 
     def loss() -> Tensor:
         side = int(rng.choice(FLOW_SIDES, p=FLOW_SIDE_ODDS))
         records, places, pixels = cut(shelves, CELLS_A_BATCH // side**2, side, 1 + RECENT_FRAMES, rng, device)
         ends, recent = codec.encode(pixels[:, 0]), []
         for age in np.flatnonzero(rng.random(RECENT_FRAMES) >= HISTORY_DROPPED).tolist():
-            blurred = codec.encode(pixels[:, 1 + age]) + rng.uniform(0.2, 1) * HISTORY_NOISE * torch.randn_like(ends)
+            blurred = codec.encode(pixels[:, 1 + age]) + rng.uniform(0.4, 1) * HISTORY_NOISE * torch.randn_like(ends)
             recent.append(Recent(age, blurred, torch.ones_like(ends[..., 0], dtype=torch.bool)))
         times = torch.rand(len(ends), device=device) * (1 - 0.9 / SOLVER_STEPS)
         noisy = torch.lerp(torch.randn_like(ends), ends, times[:, None, None, None])
         # Matching the flow's end is matching its velocity, weighed by the time that is left, squared.
-        errors = (network(noisy, times, network.prefix(records, places, recent)) - ends).square()
+        with sdpa_kernel(SDPBackend.MATH):  # the fused kernel's backward pass is slow on a CPU
+            errors = (network(noisy, times, network.prefix(records, places, recent)) - ends).square()
         return _weighed(errors.sum(-1), records) / (3 * CELL**2 * 4)
 
     codec.requires_grad_().start_from(cut(shelves, 400, UNET_SIDE, 1, rng, device).pixels[:, 0])
     codec_plan = replace(plan, minutes=CODEC_SHARE * plan.minutes, checkpoint=plan.checkpoint.with_stem("codec"))
-    if plan.resume and plan.checkpoint.exists():  # the latents that the flow has learned must stay as they are
+    if plan.resume and plan.checkpoint.exists():  # the flow's checkpoint holds the codec, which has had its time
         codec_plan = replace(codec_plan, minutes=1e-9, steps=None)
     seconds = study(codec, codec.shape, codec_loss, codec_plan)
     codec.requires_grad_(False)
@@ -102,7 +101,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("renderer", choices=("unet", "flow"))
     parser.add_argument("--minutes", type=float, default=45, help="of processor time, counting earlier runs'")
-    parser.add_argument("--worlds", type=int, default=80, help="to learn from; each takes 4 s to draw, and 50 MB")
+    parser.add_argument("--worlds", type=int, default=LESSON_WORLDS, help="each takes 4 s to draw, and 50 MB")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--work", type=Path, default=Path("build/renderers"), help="for lessons and checkpoints")
     parser.add_argument("--resume", action="store_true", help="go on from the checkpoint")

@@ -5,7 +5,7 @@ from pydantic import BaseModel
 from torch import Tensor, nn
 from torch.nn import functional
 
-from renderer.learned.layers import Gated, Grain, convolved, gathered, spread
+from renderer.learned.layers import Gated, Grain, Mixer, convolved, gathered, spread
 from renderer.learned.sprites import Sprite, SpriteShape
 
 STRIDE = 4
@@ -47,7 +47,7 @@ class UNet(nn.Module):
 
     def __init__(self, shape: UNetShape) -> None:
         super().__init__()
-        self.shape, width, layers = shape, shape.width, shape.tints + 1
+        self.shape, width = shape, shape.width
         self.body = nn.Sequential(
             nn.Linear(shape.channels, width),
             Gated(width, width),
@@ -55,8 +55,7 @@ class UNet(nn.Module):
             *(Gated(width, width) for _ in range(2)),
         )
         self.grain = Grain(shape.textures, shape.cell, shape.period_cells, shape.zooms)
-        self.pixels = nn.Linear(width, (layers + 4) * shape.cell**2)
-        self.weave = nn.Linear(width, 2 * layers * shape.textures)
+        self.mixer = Mixer(width, shape.tints, shape.textures, shape.cell)
         self.sprites = nn.ModuleList(Sprite(sprite, shape.cell) for sprite in shape.sprites)
 
     def forward(self, records: Tensor, places: Tensor) -> Tensor:
@@ -65,19 +64,10 @@ class UNet(nn.Module):
         grids = self.body(records), self.grain(places, rows, columns), records
         chunks = zip(*(grid.flatten(0, 2).split(CELLS_AT_ONCE) for grid in grids), strict=True)
         colors = torch.cat([self._unfolded(*chunk) for chunk in chunks])
-        return spread(colors.reshape(batch, rows, columns, -1), self.shape.cell)
+        return spread(colors.mT.reshape(batch, rows, columns, -1), self.shape.cell)
 
     def _unfolded(self, cells: Tensor, grain: Tensor, records: Tensor) -> Tensor:
-        """[cells, pixels, 3]. Each pixel takes shares of the cell's tints and of one colour of the network's own."""
-        count, layers = len(cells), self.shape.tints + 1
-        shares, own, light = self.pixels(cells).view(count, layers + 4, -1).split([layers, 3, 1], 1)
-        woven = torch.bmm(self.weave(cells).view(count, 2 * layers, -1), grain.view(count, self.shape.textures, -1))
-        fraying, mottling = woven.split(layers, 1)
-        mixed, rest = torch.split(
-            (4 * (shares + fraying)).softmax(1) * (1 + 0.25 * (mottling + light)), [layers - 1, 1], 1
-        )
-        tints = records[:, : 3 * self.shape.tints].reshape(count, layers - 1, 3) / 2 + 0.5
-        colors = torch.baddbmm(rest * (0.5 + own), tints.mT, mixed).mT.contiguous()
+        colors = self.mixer.forward(cells, grain, records)
         for sprite in self.sprites:
             colors = sprite(colors, records)
         return colors

@@ -43,3 +43,10 @@ def load(path: Path, model: type[Shape], build: Callable[[Shape], Network]) -> t
 
 def best_device() -> torch.device:
     return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+
+
+def quickly(device: torch.device) -> torch.autocast:
+    """Multiplies in bfloat16 on a processor that has instructions for it, where that is three times as fast."""
+    return torch.autocast(
+        "cpu", enabled=device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16", False)
+    )

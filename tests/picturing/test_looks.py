@@ -38,11 +38,12 @@ def lamps(tmp_path):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_each_example_is_a_sound_recording_with_frames_that_fit(game, tmp_path):
-    record(game, tmp_path / "game.jsonl", ticks=12, seed=0, frames=tmp_path, every=11)
+    record(game, tmp_path / "game.jsonl", ticks=12, seed=0, frames=tmp_path, every=3)
     recording = Recording(tmp_path / "game.jsonl")
-    first, last = read_frames(recording, tmp_path, None)
+    frames = list(read_frames(recording, tmp_path, None))
     assert not recording.warnings
-    assert not np.array_equal(first.records, last.records) and not np.array_equal(first.pixels, last.pixels)
+    states, pictures = ({getattr(frame, part).tobytes() for frame in frames} for part in ("records", "pixels"))
+    assert len(states) >= len(pictures) > 1
 
 
 def test_a_look_is_learned_the_right_way_up_and_draws_unseen_play(crates, tmp_path, run, monkeypatch):

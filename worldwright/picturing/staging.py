@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from io import BytesIO
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from PIL import Image
 
@@ -14,20 +16,34 @@ from renderer.stage import Scenery, Stage
 from renderer.stage.scenery import REACH_M
 from renderer.views import Renderer, box_for, draw, new_renderer
 from world_record.catalogue import KINDS
+from world_record.features import WorldObject
 from world_record.geometry import Box
 from worldwright.picturing.settings import Picture
 from worldwright.simulation.frame import Presence
 from worldwright.simulation.one_thread import on_one_thread
+from worldwright.streaming.land import Land
+
+
+class _Place(NamedTuple):
+    scenery: Scenery
+    natives: list[WorldObject]
+
+
+_latest: WeakKeyDictionary[Land, _Place] = WeakKeyDictionary()
 
 
 def stage_of(seen: Presence, box: Box, tick: int, version: int = 0) -> Stage:
-    """The scenery is kept under its inputs, as a tile is, so each further tick costs only its creatures."""
+    """Each further tick of the same land costs only its creatures."""
     land, around = seen.land, box.grown(REACH_M)
-    key = "scenery", Scene.of(land.sources, around, creatures=False).key
-    scenery = land.sources.memo.remembered(key, lambda: Scenery(land.tile, land.objects(around), box))
-    creatures = seen.objects(around, [name for name, kind in KINDS.items() if kind.family == "creature"])
+    if not (latest := _latest.get(land)) or latest.scenery.box != box:
+        # Kept under its inputs, as a tile is, so an edit elsewhere leaves it be.
+        key = "scenery", Scene.of(land.sources, around, creatures=False).key
+        scenery = land.sources.memo.remembered(key, lambda: Scenery(land.tile, land.objects(around), box))
+        kinds = [name for name, kind in KINDS.items() if kind.family == "creature"]
+        latest = _latest[land] = _Place(scenery, land.objects(around, kinds))
+    creatures = seen.among(latest.natives, around)
     poses = (resident.fields if (resident := seen.creatures.get(item.id)) else None for item in creatures)
-    return Stage(scenery, zip(creatures, poses, strict=True), tick, version)
+    return Stage(latest.scenery, zip(creatures, poses, strict=True), tick, version)
 
 
 def drawn(renderer: Renderer, stage: Stage, cameras: Sequence[Camera]) -> list[Image.Image]:
