@@ -7,12 +7,13 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.editor.driving import ABOVE, AROUND
+from worldwright.hosting import Hosting
 
 
 @pytest.fixture(autouse=True)
 def _loaded_model(studio):
     """Its download and loading may take longer than the page is given for an answer."""
-    studio.warm_up_model()
+    Hosting(studio).warm_up_model()
 
 
 def test_the_bridge_story_by_mouse_and_keyboard(meadow, open_editor):
@@ -75,7 +76,7 @@ def test_drawing_gives_along_this_and_in_here_their_meaning(meadow, open_editor)
     editor.drag((-40, 30), (0, 40), (40, 30))
     expect(editor.command).to_be_focused()
     editor.button("build a stone wall along this").click()
-    expect(editor.reply).to_contain_text("stone wall")
+    expect(editor.reply).to_contain_text(re.compile("Added.* stone wall"))
     [wall] = meadow.objects(AROUND, "wall")
     assert math.dist(wall.path[0], (-40, 30)) < 2 and math.dist(wall.path[-1], (40, 30)) < 2
 

@@ -35,7 +35,7 @@ def test_a_house_is_placed_changed_dragged_saved_and_deleted(meadow, open_editor
 
     editor.drag((20, 20), (45, 20))
     eventually(lambda: meadow.find(house.id).at[0] > 40)
-    editor.field("Locked").check()
+    editor.field("Locked").click()
     changed = eventually(lambda: (found := meadow.find(house.id)).locked and found)
     assert (changed.name, changed.attributes["height"], changed.attributes["color"]) == ("Hob's End", 9, "teal")
 

@@ -8,7 +8,7 @@ import { author } from "../state/session";
 import { view } from "../state/view";
 import { mayEdit, route } from "../state/world";
 import { Choices } from "../ui/buttons";
-import { Check, Field, Form, fileOf, Select, type Values } from "../ui/fields";
+import { Check, chosenFile, Field, Form, fileOf, Select, type Values } from "../ui/fields";
 import { Fold } from "../ui/frames";
 import { useMarks } from "../ui/marks";
 import { title } from "../wording";
@@ -35,9 +35,9 @@ function Heightmap() {
   const area = useArea(USUAL_SIDE_M);
   const [whereItWas, setWhereItWas] = useState(false);
   async function submit({ min_height, max_height, first_row, columns, blend }: Values, form: HTMLFormElement) {
-    const sidecar = await fileOf(form, "sidecar").text();
+    const sidecar = await fileOf(form, "sidecar")?.text();
     const bbox = whereItWas ? undefined : area.box.join();
-    return send("heightmap", fileOf(form), { bbox, min_height, max_height, first_row, columns, blend, sidecar });
+    return send("heightmap", chosenFile(form), { bbox, min_height, max_height, first_row, columns, blend, sidecar });
   }
   return (
     <Form action="Import heightmap" doing="Importing…" onSubmit={submit}>
@@ -67,7 +67,7 @@ function Heightmap() {
 function Objects() {
   function submit({ kind, units, decimal, atHere }: Values, form: HTMLFormElement) {
     const origin = atHere && (here.value ?? [view.pose.x, view.pose.y]).map(Math.round).join();
-    return send("objects", fileOf(form), { kind, units, decimal, origin });
+    return send("objects", chosenFile(form), { kind, units, decimal, origin });
   }
   const names = kinds.value.map(({ name }) => name).filter((name) => name !== "group");
   return (

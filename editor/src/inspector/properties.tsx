@@ -31,13 +31,16 @@ interface PropertyProps {
 function Property({ label, value, usual, numeric, fields, ...native }: PropertyProps) {
   const text = value == null ? "" : shown(value);
   const holder = useRef<HTMLDivElement>(null);
+  const field = useRef({ text, isTyping: false }).current;
+  field.text = text;
   function reset(): void {
     const input = holder.current?.querySelector("input");
-    if (input) input.value = text;
+    if (input && !field.isTyping) input.value = field.text;
   }
-  // Not a controlled field, so that a colleague's edit of something else does not wipe what is being typed.
+  // Not a controlled field, so that a late answer or a colleague's edit does not wipe what is being typed.
   useLayoutEffect(reset, [text]);
   async function commit({ value: typed }: HTMLInputElement): Promise<void> {
+    field.isTyping = false;
     const update = fields(typed === "" ? null : numeric ? Number(typed) : typed);
     const outcome: Outcome | null = update && (await updateSelection(update));
     if (outcome?.status !== "applied") reset();
@@ -49,6 +52,8 @@ function Property({ label, value, usual, numeric, fields, ...native }: PropertyP
         {...(numeric ? { type: "number", step: "any" } : { type: "text" })}
         label={label}
         placeholder={usual ? String(usual) : undefined}
+        onInput={() => (field.isTyping = true)}
+        onBlur={() => (field.isTyping = false)}
         onChange={(event) => commit(event.currentTarget)}
       />
     </div>

@@ -125,6 +125,12 @@ export function numberOr(text: string | undefined): number | undefined {
   return text === undefined ? undefined : Number(text);
 }
 
-export function fileOf(form: HTMLFormElement, name = "file"): File {
-  return new FormData(form).get(name) as File;
+/** Null for a field in a fold that was never opened. */
+export function fileOf(form: HTMLFormElement, name: string): File | null {
+  return new FormData(form).get(name) as File | null;
+}
+
+/** Of a form whose required field is called "file". */
+export function chosenFile(form: HTMLFormElement): File {
+  return fileOf(form, "file") as File;
 }

@@ -6,7 +6,7 @@ import { mayMakeWorlds } from "../state/session";
 import { worldId } from "../state/world";
 import { Button, IconButton } from "../ui/buttons";
 import { Failure, Pending } from "../ui/feedback";
-import { Check, Field, Form, fileOf, numberOr, type Values } from "../ui/fields";
+import { Check, chosenFile, Field, Form, numberOr, type Values } from "../ui/fields";
 import { Dialog, Fold, Section } from "../ui/frames";
 import { useAction, useLoaded } from "../ui/requests";
 import { counted, moment } from "../wording";
@@ -83,7 +83,7 @@ function NewWorld({ onMade }: { onMade: (world: World) => void }) {
         <Form
           action="Upload archive"
           doing="Uploading…"
-          onSubmit={(_, form) => upload<World>("v1/archives", fileOf(form)).then(onMade)}
+          onSubmit={(_, form) => upload<World>("v1/archives", chosenFile(form)).then(onMade)}
         >
           <Field label="Archive file" name="file" type="file" required />
         </Form>
