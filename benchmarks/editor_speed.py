@@ -12,7 +12,7 @@ from benchmarks.editor_session import VIEWS, Session, add_options, editor_on
 from tests.editor.watching import fly, memory_mb, stats_of
 
 REPEATS = 5
-FLIGHT_KM, FLIGHT_M_S = 20, 200
+FLIGHT_KM, LEG_KM, FLIGHT_M_S = 20, 4, 200
 
 TIME_AN_EDIT = """async ([path, body]) => {
   const { scene } = worldwright;
@@ -77,11 +77,11 @@ def frames(session: Session) -> None:
 
 
 def flight(session: Session) -> None:
-    """Due east, with a halt every 2 km until all the land has come in full detail."""
+    """Due east, with a halt after each leg until all the land has come in full detail."""
     print("| km | page MB | blocks held | geometries | triangles |\n|---|---|---|---|---|")
     session.show("0,0,90,26,170")
-    for km in range(2, FLIGHT_KM + 1, 2):
-        fly(session.editor, 2000, FLIGHT_M_S)
+    for km in range(LEG_KM, FLIGHT_KM + 1, LEG_KM):
+        fly(session.editor, 1000 * LEG_KM, FLIGHT_M_S)
         stats = stats_of(session.editor)
         facts = f"{stats['piecesHeld']} | {stats['geometries']} | {stats['triangles']:,}"
         print(f"| {km} | {memory_mb(session.editor):.0f} | {facts} |", flush=True)
