@@ -23,7 +23,7 @@ const CAMERA_HINTS = {
 };
 
 function hint(): string | null {
-  if (inPlay.value) return "W A S D to walk, drag to look, F to strike. Esc leaves.";
+  if (inPlay.value) return "W A S D to walk, drag to look, Space to strike, F to shoot. Esc leaves.";
   const [tool, thing] = [toolName.value, held.value];
   if (tool !== "place") return TOOL_HINTS[tool] ?? CAMERA_HINTS[cameraMode.value];
   if (!thing) return "Pick something to place.";
