@@ -71,7 +71,10 @@ def _open(database: Path, version: int) -> float:
 @contextmanager
 def _serving(database: str) -> Iterator[str]:
     with subprocess.Popen(
-        [*PROGRAM, "serve", "--port", "0", "--db", database], stdout=subprocess.PIPE, text=True
+        [*PROGRAM, "serve", "--port", "0", "--db", database],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        text=True,
     ) as server:
         try:
             yield next(found[0] for line in server.stdout or () if (found := re.search(r"http://[\d.]+:\d+", line)))

@@ -68,7 +68,7 @@ def conflicts(listed: Sequence["shapes.Conflict"]) -> None:
 def level(report: "shapes.LevelReport", as_json: bool) -> None:
     findings = [f"{each.problem.replace('_', ' '):<12} {each.message} [{each.id}]" for each in report.findings]
     walks = [
-        f"{each.seconds // 60:3.0f}:{each.seconds % 60 // 1:02.0f} {each.metres:6,.0f} m  {_label(each)}"
+        f"{round(each.seconds) // 60:3}:{round(each.seconds) % 60:02} {each.metres:6,.0f} m  {_label(each)}"
         for each in report.walks
     ]
     box = ",".join(f"{edge:.0f}" for edge in report.bbox)

@@ -79,6 +79,16 @@ def test_a_fork_undoes_what_its_parent_did_even_after_the_parent_is_deleted(vale
         vale.store.world(vale.id)
 
 
+def test_a_thing_moved_to_and_fro_is_indexed_once_in_each_place(vale):
+    tower = vale.create(at=(64, 64))
+    for x in (320, 64, 320, 64, 320):
+        vale.update(tower, at=(x, 64))
+
+    assert rows_in(vale.store, tables.cells) == 2
+    assert [vale.near((64, 64), version) for version in range(1, 7)] == [[tower], []] * 3
+    assert [vale.near((320, 64), version) for version in range(1, 7)] == [[], [tower]] * 3
+
+
 def test_any_mix_of_edits_undos_redos_and_forks_matches_a_plain_model(vale):
     rng = random.Random(5)
     worlds = [(vale, [({}, [], [])])]  # for each version: the objects' places, the undo stack and the redo stack

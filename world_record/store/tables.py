@@ -123,7 +123,8 @@ features = Table(
 )
 
 # One row for each stay of a feature in a square, however often it changed there. The squares are tiles at level 0, and
-# coarser for big features. What a fork does ends none of its parent's stays, so a reader checks what it finds here.
+# coarser for big features. A stay may span an absence, and a fork ends none of its parent's, so a reader checks what
+# it finds here.
 cells = Table(
     "cells",
     metadata,

@@ -5,10 +5,12 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import Any, Unpack, cast
 
+from assistant.replies import report
 from renderer.exports.formats import format_of
 from renderer.exports.options import ExportOptions
-from world_record.edits import Edit
+from world_record.edits import Edit, ImportGround
 from world_record.errors import InputError
+from world_record.features import Change, Stroke
 from world_record.geometry import Box
 from world_record.store.log import Cause
 from world_record.store.worlds import WorldRow
@@ -94,8 +96,8 @@ class Exchanging(Changing):
 
             def propose(latest: WorldRow) -> Proposal:
                 water = reseated(heightmap, blend_m, self._snapshot(latest), keep=options.water == "keep")
-                remarks = [blended, *water.remarks, *heightmap.remarks]
-                return self._imported(latest, [edit, *water.edits], cause, remarks)
+                told = cause.model_copy(update={"text": report([Change(None, Stroke(id="", edit=edit))])})
+                return self._imported(latest, [edit, *water.edits], told, [blended, *water.remarks, *heightmap.remarks])
 
             return propose
 
@@ -120,7 +122,8 @@ class Exchanging(Changing):
 
     def _imported(self, world: WorldRow, edits: Sequence[Edit], cause: Cause, remarks: Sequence[str]) -> Proposal:
         proposal = self._proposer(world).edit(edits, cause)
-        return proposal.telling(message=" ".join(filter(None, (proposal.outcome.message, *remarks))))
+        summary = cause.text if isinstance(edits[0], ImportGround) else proposal.outcome.message
+        return proposal.telling(message=" ".join(filter(None, (summary, *remarks))))
 
 
 def _split(keywords: Mapping[str, Any]) -> tuple[dict[str, Any], Terms]:
