@@ -7,17 +7,10 @@ import { toolName } from "../state/tools";
 
 const MOST_SHOWN = 3;
 const EXAMPLES = {
-  ground: [
-    "build a tower here",
-    "plant ten pines around here",
-    "put a village here",
-    "raise a hill here",
-    "put five sheep here",
-    "make a lake here",
-  ],
+  ground: ["build a tower here", "plant ten pines around here", "put a village here", "put five sheep here"],
   stroke: ["build a road along this", "build a stone wall along this", "put lamps along this"],
   outline: ["plant a forest in here", "make a lake in here", "flatten the ground in here"],
-  water: ["build a bridge here", "build a dock here"],
+  water: ["build a bridge here", "build a stone bridge here"],
   placed: ["make this taller", "paint this red", "put a fence around this"],
   line: ["make this wider", "plant oaks along this"],
   area: ["build a wall around this", "put five sheep in this"],
