@@ -6,11 +6,12 @@ Three authors work through two Studios that share only the database.
 """
 
 from collections import Counter
+from itertools import product
 from typing import Any
 
 from hypothesis import HealthCheck, seed, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
+from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
 import worldwright
 from benchmarks.trust.databases import command_line, throwaway
@@ -19,7 +20,9 @@ from worldwright.world import World
 
 AREA = (0, 0, 400, 100)
 PICKS = st.integers(0, 50)
-AUTHORS = st.sampled_from(["ana", "bo", None])
+NAMES = ("ana", "bo", None)
+AUTHORS = st.sampled_from(NAMES)
+OPS = st.lists(st.tuples(st.integers(0, 5), PICKS), min_size=1, max_size=3)
 SIDES = st.sampled_from([None, "ours", "theirs"])
 
 
@@ -37,7 +40,15 @@ class Machine(RuleBasedStateMachine):
         for studio in self._studios:
             studio.close()
 
-    @rule(pick=PICKS, author=AUTHORS, ops=st.lists(st.tuples(st.integers(0, 5), PICKS), min_size=1, max_size=3))
+    @initialize(edits=st.lists(st.tuples(PICKS, AUTHORS, OPS), min_size=4, max_size=6))
+    def begin(self, edits: list[tuple[int, str | None, list[tuple[int, int]]]]) -> None:
+        """Hypothesis leaves some rules out of each story, and without these most would have nothing to work on."""
+        self.edit(*edits[0])
+        self.fork(0, 0)
+        for each in edits[1:]:
+            self.edit(*each)
+
+    @rule(pick=PICKS, author=AUTHORS, ops=OPS)
     def edit(self, pick: int, author: str | None, ops: list[tuple[int, int]]) -> None:
         model, world = self._choose(pick)
         things, edits, made = dict(model.things), list[dict[str, Any]](), []
@@ -59,9 +70,12 @@ class Machine(RuleBasedStateMachine):
         model.edit(things | dict(zip(created, made, strict=True)), author)
         self._note("edit", "applied", model, pick)
 
-    @rule(pick=PICKS, author=AUTHORS, steps=st.integers(1, 3), action=st.sampled_from(["undo", "undo", "redo"]))
+    @rule(pick=PICKS, author=AUTHORS, steps=st.integers(1, 3), action=st.sampled_from(["redo", "undo"]))
     def undo_or_redo(self, pick: int, author: str | None, steps: int, action: str) -> None:
         model, world = self._choose(pick)
+        if pick % 8 != 7:  # as a rule, somebody who has something to take back
+            wishes = product((action, "undo", "redo"), (author, *NAMES))
+            action, author = next((wish for wish in wishes if model.stacks(wish[1])[wish[0]]), (action, author))
         outcome = getattr(world, action)(steps, author=author)
         taken, is_blocked = model.take_back(action, steps, author)
         assert (outcome.status == "applied", "overwritten" in outcome.message) == (taken > 0, is_blocked)
@@ -85,7 +99,7 @@ class Machine(RuleBasedStateMachine):
 
     @rule(pick=PICKS, author=AUTHORS, prefer=SIDES)
     def merge(self, pick: int, author: str | None, prefer: Any) -> None:
-        fork, _ = self._choose(pick)
+        fork = self._models[1:][-1 - pick // 2 % min(2, len(self._models) - 1)]
         if (parent := fork.parent) and fork.has_plain_base:
             status = self._world(parent, pick).merge(fork.id, prefer=prefer, author=author).status
             assert status == parent.merge(fork, prefer, author)

@@ -39,17 +39,20 @@ class PlainWorld:
             version >= (self.merged_at or 10**9) for version in self.parent.taken_back
         )
 
+    def stacks(self, author: str | None) -> Stacks:
+        return self.versions[-1].stacks.get(self._owner(author), {"undo": (), "redo": ()})
+
     def fork(self, fork_id: str, version: int) -> "PlainWorld":
         return PlainWorld(fork_id, self.versions[: version + 1], self, version)
 
     def edit(self, things: Things, author: str | None) -> None:
-        self._append(things, author, {"undo": (*self._stacks(author)["undo"], self.version + 1), "redo": ()})
+        self._append(things, author, {"undo": (*self.stacks(author)["undo"], self.version + 1), "redo": ()})
 
     def take_back(self, action: str, steps: int, author: str | None) -> tuple[int, bool]:
         """How many were taken back, and whether a colleague's change was in the way of the next."""
         other = "redo" if action == "undo" else "undo"
         for taken in range(steps):
-            stacks = self._stacks(author)
+            stacks = self.stacks(author)
             if not stacks[action]:
                 return taken, False
             target = stacks[action][-1]
@@ -89,9 +92,6 @@ class PlainWorld:
         """Until there is a second name, all is the first one's."""
         names = self._names(author)
         return "first" if len(names) < 2 or author == names[0] else author
-
-    def _stacks(self, author: str | None) -> Stacks:
-        return self.versions[-1].stacks.get(self._owner(author), {"undo": (), "redo": ()})
 
     def _append(self, things: Things, author: str | None, stacks: Stacks) -> None:
         self.versions.append(
