@@ -42,6 +42,8 @@ HISTORY_DROPPED = 0.5
 HISTORY_NOISE = 0.4
 """At most. In use, the frames before are the renderer's own, mistakes and all."""
 MOST_MINUTES = 180
+RATE = 0.001
+"""A look's rate suits a few minutes; in a longer run, its noise stops all progress."""
 
 
 def train_unet(shelves: Sequence[Lessons], plan: Plan, rng: np.random.Generator) -> tuple[UNet, float]:
@@ -100,7 +102,7 @@ def _show(progress: Progress) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("renderer", choices=("unet", "flow"))
-    parser.add_argument("--minutes", type=float, default=45, help="of processor time, counting earlier runs'")
+    parser.add_argument("--minutes", type=float, default=25, help="of processor time, counting earlier runs'")
     parser.add_argument("--worlds", type=int, default=LESSON_WORLDS, help="each takes 4 s to draw, and 50 MB")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--work", type=Path, default=Path("build/renderers"), help="for lessons and checkpoints")
@@ -114,7 +116,7 @@ def main() -> None:
     seeds = range(options.seed * options.worlds, (options.seed + 1) * options.worlds)
     shelves = [world_lessons(seed, options.work / "lessons") for seed in track(seeds, "Drawing lessons")]
     name = f"{options.renderer}.safetensors"
-    plan = Plan(options.minutes, options.work / name, options.resume, clock=time.process_time, on_progress=_show)
+    plan = Plan(options.minutes, options.work / name, options.resume, RATE, clock=time.process_time, on_progress=_show)
     rng = np.random.default_rng(options.seed)
     network, seconds = train_unet(shelves, plan, rng) if options.renderer == "unet" else train_flow(shelves, plan, rng)
     options.out.mkdir(parents=True, exist_ok=True)

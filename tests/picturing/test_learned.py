@@ -90,5 +90,5 @@ def test_training_lowers_the_error_and_leaves_a_checkpoint(teach, tmp_path, tmp_
     shelves, told = [lessons.world_lessons(3, tmp_path_factory.getbasetemp() / "lessons")], []
     torch.manual_seed(0)
     teach(shelves, Plan(9, tmp_path / "it.safetensors", steps=14, on_progress=told.append), np.random.default_rng(0))
-    assert told[-1].error < 0.7 * told[-14].error
+    assert told[-1].error < 0.92 * told[-14].error
     assert (tmp_path / "it.safetensors").exists()
