@@ -1,8 +1,12 @@
 """The examples in the docs work."""
 
 import re
+import shlex
 from pathlib import Path
 
+from typer.testing import CliRunner
+
+from api.cli import app
 from tests.serving import RunningServer
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -64,3 +68,18 @@ def test_the_kinds_page_adds_a_mill_that_can_be_built(studio, meadow):
 def test_the_readme_ends_with_mira_at_a_house(capsys):
     exec(*examples("../README.md", "python"), {})
     assert "Mira has arrived at" in capsys.readouterr().out
+
+
+def test_the_tutorial_finds_who_broke_the_bridge_and_exports_the_level(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("level.txt").write_text(*examples("tutorial.md", "text"), encoding="utf-8")
+    printed = {}
+    for line in "".join(examples("tutorial.md", "sh")).splitlines():
+        words = shlex.split(line)[1:]
+        result = CliRunner().invoke(app, words)
+        assert result.exit_code == 0, (line, result.output)
+        printed[words[0]] = result.output
+
+    assert "remove Old Bridge" in printed["bisect"] and "Bo" in printed["bisect"]
+    assert "windmill" in printed["diff"] and "Old Bridge" not in printed["diff"]
+    assert Path("crossing.glb").read_bytes().startswith(b"glTF")

@@ -1,6 +1,6 @@
-"""The map in the README: what `view.png` shows of an unedited world, reduced to 256 colours.
+"""The map in docs/land.md: what `view.png` shows of an unedited world, reduced to 256 colours.
 
-python -m benchmarks.readme_map [--out docs/images/map.png]
+python -m benchmarks.manual_map [--out docs/images/map.png]
 """
 
 import argparse
@@ -20,7 +20,7 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=Path("docs/images/map.png"))
     out = parser.parse_args().out
     with tempfile.TemporaryDirectory() as folder, Studio(Path(folder) / "worlds.db") as studio:
-        png = studio.create("readme", seed=SEED).land().picture(*CENTRE, SPAN_M, SIZE, labels=True)
+        png = studio.create("manual", seed=SEED).land().picture(*CENTRE, SPAN_M, SIZE, labels=True)
     # Median cut would spend its colours on the grass and leave the roofs grey.
     picture = Image.open(BytesIO(png))
     palette = picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=4_000)
