@@ -52,8 +52,8 @@ export class Director implements Parts, Show {
   status: Status = { graphics: this.stage.graphics, landed: false, pending: 0, problem: null };
   /** The pieces of the last frame that has reached the screen. */
   onScreen: readonly Piece[] = [];
-  /** The latest version that the land has been told of, and the latest whose changes have all reached the screen. */
-  readonly versions = { told: 0, inFrame: 0, onScreen: 0 };
+  /** The latest version whose changed tiles have been marked as out of date. */
+  newest = 0;
 
   private readonly keys: Keys;
   private readonly steering: Steering;
@@ -165,13 +165,11 @@ export class Director implements Parts, Show {
     atmosphere.time.value = (performance.now() / 1000) % (20 * Math.PI);
     stage.draw(lens, frame, (pass) => land.prepare(pass, lens.frustum));
     this.inFrame = land.shown;
-    if (!land.isChanging) this.versions.inFrame = this.versions.told;
     this.marks.show();
   }
 
   drawn(): void {
     this.onScreen = this.inFrame;
-    this.versions.onScreen = this.versions.inFrame;
     this.tell(performance.now());
   }
 

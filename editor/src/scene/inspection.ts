@@ -50,7 +50,9 @@ export function inspect(director: Director) {
       const piece = director.onScreen.find(({ block }) => !block.distanceTo(middle));
       return piece ? { level: piece.block.level, etag: piece.etag, ids: piece.bodies.map(({ id }) => id) } : null;
     },
-    versionOnScreen: () => director.versions.onScreen,
+    /** Null while an edit's tiles are on their way there. */
+    versionOnScreen: () =>
+      !land.isChanging && land.shown.every((piece) => director.onScreen.includes(piece)) ? director.newest : null,
     /** Where a creature is drawn, which is between two cells while it walks. */
     creatureAt: (id: string) => crowd.actors.get(id)?.at ?? null,
     avatar: () => live.avatar,

@@ -202,7 +202,7 @@ export class View implements api.Viewport {
     const { director } = this;
     director.marks.changes.outdate(version);
     if (director.version !== null) return;
-    director.versions.told = version;
+    director.newest = version;
     director.land.store?.outdate(tiles);
     director.marks.overlay.forgetPlans();
     director.rechoose();
