@@ -79,7 +79,8 @@ class Bisector:
         after = self._newest.at(version)
         culprit = touch_of(after.entry(), seen_changes(after.at(version - 1), after))
         who = f" by {culprit.author}" if culprit.author else ""
-        message = f'The check fails after version {version}{who}, "{culprit.text}": {self._tried[version].detail}.'
+        said, detail = culprit.text.rstrip("."), self._tried[version].detail.rstrip(".")
+        message = f'The check fails after version {version}{who}, "{said}": {detail}.'
         breaks = [b.version for a, b in pairwise(tried) if a.holds and not b.holds]
         if breaks[0] < version:
             message += f" It had also failed after version {breaks[0]}, and then held again."

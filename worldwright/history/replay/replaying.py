@@ -90,9 +90,11 @@ class Replay:
         if found:
             message = f"The first divergence is at version {found.version}, tick {found.tick:,}: {found.message}."
         else:
+            stored = {"states of creatures": states, "digests of tiles": self._tiles}
+            also = "".join(f" Stored {what} that match: {count:,}." for what, count in stored.items() if count)
             message = (
-                f"Replayed {version:,} versions and {tick:,} ticks with no divergence, comparing {states:,} stored "
-                f"states of creatures and {self._tiles:,} tiles. The log's digest is {self._digest}."
+                f"Replayed {version:,} versions and {tick:,} ticks with no divergence.{also} "
+                f"The log's digest is {self._digest}."
             )
         counts = {"states": states, "tiles": self._tiles, "divergence": found}
         return Replayed(message=message, version=version, tick=tick, digest=self._digest, **counts)
