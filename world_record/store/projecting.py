@@ -74,7 +74,7 @@ def squares_of(feature: Feature | None) -> set[Square]:
 
 
 def _write_states(connection: Connection, world_key: int, changes: Sequence[tuple[int, Change]]) -> None:
-    rows = [_state_row(change) | {"world": world_key, "since": version} for version, change in changes]
+    rows: list[Row] = [_state_row(change) | {"world": world_key, "since": version} for version, change in changes]
     next_change: dict[str, int] = {}
     for row in reversed(rows):
         row["until"], next_change[row["id"]] = next_change.get(row["id"], NO_LAST_VERSION), row["since"]

@@ -129,7 +129,7 @@ class StoredFeatures:
             for start in range(0, len(feature_ids), IDS_AT_ONCE):
                 ids = list(feature_ids[start : start + IDS_AT_ONCE])
                 rows = connection.execute(_BY_IDS[connection.dialect.name], self._reader | {"ids": ids})
-                self._latest |= dict.fromkeys(ids, ()) | {feature_id: [body] for body, feature_id in rows}
+                self._latest |= dict.fromkeys(ids, ()) | {row.id: [row.body] for row in rows}
 
     def ever_held(self, feature_id: str) -> bool:
         return bool(self._last_row(feature_id))
