@@ -45,7 +45,7 @@ def accept(earlier: Wishes, edit: PlanEdit, stored: Iterable[WorldObject], homes
     try:
         wish = meet(earlier.start.nature, edit, fixtures)
     except UnmetError as error:
-        raise EditError(f"a {edit.kind} cannot be planned at ({edit.at[0]:,.0f}, {edit.at[1]:,.0f}): {error}") from None
+        raise EditError(f"a {edit.kind} cannot be planned at ({edit.at[0]:.0f}, {edit.at[1]:.0f}): {error}") from None
     blank = earlier.start.nature.blank
     grade = 0.0 if blank else _steepest_road(earlier, Intent(id="", edit=edit, fixtures=fixtures), wish)
     return Accepted(fixtures, _remark(edit, wish, grade, blank=blank))
@@ -98,7 +98,7 @@ def _promised(earlier: Wishes) -> tuple[Fixture, ...]:
 def _remark(edit: Intend, wish: Wish, grade: float, *, blank: bool) -> str:
     remarks = []
     if (moved_m := math.dist(edit.at, wish.at)) > WORTH_MENTIONING_M:
-        where = f"({wish.at[0]:,.0f}, {wish.at[1]:,.0f})"
+        where = f"({wish.at[0]:.0f}, {wish.at[1]:.0f})"
         remarks.append(f"The {edit.kind} will stand {moved_m:.0f} m away, at {where}, where the ground suits it.")
     if wish.works.terraces and edit.kind != "lake" and not blank:
         remarks.append("The ground will be reshaped for it.")

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from itertools import accumulate, groupby, pairwise, starmap
 
-from assistant.grounding.outlines import gap_to, radius_of, tidy
+from assistant.grounding.outlines import advance, gap_to, radius_of, tidy
 from assistant.grounding.places import Site
 from assistant.grounding.scene import Scene, refuse
 from assistant.grounding.water import bank, nearest_water
@@ -139,6 +139,9 @@ def jetty(scene: Scene, site: Site, reach_m: float, length_m: float) -> list[Poi
     waters = nearest_spanned(scene, wet, 1)
     middle = (project_on_path(wet, waters.path)[0] if waters.path else waters.at) if waters else wet
     landward = heading_to(middle, site.at if math.dist(middle, site.at) > 1 else scene.designer)
+    if waters and waters.path:  # straight to a bank, and never along the stream
+        across = walk_path(waters.path, project_on_path(wet, waters.path)[1])[1] + 90
+        landward = across if advance(middle, step(middle, landward, 1), across) >= 0 else across + 180
     shore = bank(scene, blend(wet, middle, 0.1), landward, LONGEST_SPAN_M)
     if shore is None:
         raise refuse("A dock needs a shore, and that is open water, so nothing changed.")

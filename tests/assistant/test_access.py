@@ -56,3 +56,8 @@ def test_a_road_takes_the_bridge_that_is_there(designer):
     designer.make("{create}[thing a bridge] over [place.across the river]")
     (road,) = designer.make("{create}[thing a road] from [place.from -70, 20] to [place.to -130, -35]")
     assert all(spot.walkable for spot in designer.world.ground(points_of(road.path, 1)))
+
+
+def test_a_dock_asked_for_in_midstream_goes_on_the_bank_there(designer):
+    (dock,) = designer.make("{create}[thing a dock] [place.at here]", cursor=(-100, 0), position=(-100, -80))
+    assert all(abs(y) < 2 for _, y in dock.path)
