@@ -29,6 +29,9 @@ from renderer.learned.train_look import judge, train_look
 from renderer.learned.unet import UNet
 
 LESSON_TICKS = {"world": 4_000, "rooms": 40_000, "warehouse": 10_000}
+MINUTES = {"world": (3, 2), "snake": (3, 0.5), "tanks": (3, 0.5)}
+USUAL_MINUTES = 1, 0.5
+"""For the engine, and for the U-Net."""
 USUAL_LESSON_TICKS, TEST_TICKS = 20_000, 3_000
 FILMED_TICKS, TICKS_A_FRAME = 6_000, 7
 HEADER = (
@@ -92,17 +95,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("games", nargs="*", default=GAMES, metavar="GAME", help=", ".join(GAMES))
     parser.add_argument("--work", type=Path, default=Path("build/games"))
-    parser.add_argument("--engine-minutes", type=float, default=1)
-    parser.add_argument("--renderer-minutes", type=float, default=0.5)
+    parser.add_argument("--engine-minutes", type=float)
+    parser.add_argument("--renderer-minutes", type=float)
     options = parser.parse_args()
     torch.set_num_threads(1)
     print("|", " | ".join(HEADER), "|")
     for game in options.games:
         (folder := options.work / game).mkdir(parents=True, exist_ok=True)
-        rules = engine_columns(game, folder, options.engine_minutes)
-        print(
-            "|", " | ".join([game, *rules, *renderer_columns(game, folder, options.renderer_minutes)]), "|", flush=True
-        )
+        engine_minutes, renderer_minutes = MINUTES.get(game, USUAL_MINUTES)
+        rules = engine_columns(game, folder, options.engine_minutes or engine_minutes)
+        art = renderer_columns(game, folder, options.renderer_minutes or renderer_minutes)
+        print("|", " | ".join([game, *rules, *art]), "|", flush=True)
 
 
 if __name__ == "__main__":

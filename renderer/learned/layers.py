@@ -61,7 +61,7 @@ class Mixer(nn.Module):
         count, layers = len(cells), self.tints + 1
         shares, own, light = self.pixels(cells).view(count, layers + 4, -1).split([layers, 3, 1], 1)
         woven = torch.bmm(self.weave(cells).view(count, 2 * layers, -1), grain.view(count, self.textures, -1))
-        fraying, mottling = woven.split(layers, 1)
+        fraying, mottling = torch.split(woven, layers, 1)
         shares = (4 * (shares + fraying)).softmax(1, torch.float32).to(light.dtype)  # slow in bfloat16
         mixed, rest = torch.split(shares.addcmul(shares, mottling + light, value=0.25), [self.tints, 1], 1)
         tints = records[:, : 3 * self.tints].reshape(count, self.tints, 3) / 2 + 0.5

@@ -59,4 +59,5 @@ class Sprite(nn.Module):
     def _painted(self, traits: Tensor) -> Tensor:
         traits = self.read(traits)
         coordinates = 3 * self.offsets @ self.frame(traits).unflatten(1, (3, -1))
-        return self.paint.forward(self.place(coordinates) + self.pose(traits)[:, None])
+        paints: Tensor = self.paint(self.place(coordinates) + self.pose(traits)[:, None])
+        return paints
