@@ -155,7 +155,7 @@ def _order(order: dict[str, Any], find: Find) -> str:
     told = f"ordered to {_ORDERS[action]}" + (f"{_PREPOSITIONS.get(action, ' at')} {aim}" if aim else "")
     if action == "patrol" and len(order.get("path") or ()) == 1 and not target:
         told = f"ordered to patrol between {position(order['at'])} and {position(order['path'][0])}"
-    via = list(order.get("via") or ())
+    via: list[Any] = list(order.get("via") or ())
     return told + (f" by way of {position(via[0])}" if len(via) == 1 else "")
 
 
