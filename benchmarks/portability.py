@@ -14,7 +14,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numpy._core._multiarray_umath import __cpu_dispatch__
+from numpy._core._multiarray_umath import __cpu_dispatch__  # type: ignore[import-not-found]
 
 import worldwright
 from compiler.warm_up import warm_up
@@ -47,7 +47,7 @@ def rounding_otherwise(function: Callable[..., Any]) -> Callable[..., Any]:
 
 def digests(seeds: int) -> dict[str, str]:
     """Of each world's start, its settlements, a place near the world's edge, and one of everything made by hand."""
-    found = {}
+    found: dict[str, str] = {}
     with tempfile.TemporaryDirectory() as folder, worldwright.Studio(f"sqlite:///{folder}/worlds.db") as studio:
         for seed in range(seeds):
             world = studio.create("Anywhere", seed=seed, brief={"relief": RELIEFS[seed % len(RELIEFS)]})
@@ -96,9 +96,9 @@ def main() -> None:
         print(json.dumps(digests(options.seeds)))
         return
     here = digests(options.seeds)
-    elsewhere = {"another maths library": ({}, "--other-library"), "an old processor": (OLD_PROCESSOR,)}
-    for label, how in elsewhere.items():
-        there = digests_elsewhere(options.seeds, *how)
+    elsewhere = {"another maths library": ({}, ["--other-library"]), "an old processor": (OLD_PROCESSOR, [])}
+    for label, (environment, flags) in elsewhere.items():
+        there = digests_elsewhere(options.seeds, environment, *flags)
         different = sorted(tile for tile in here.keys() | there.keys() if here.get(tile) != there.get(tile))
         print(f"With {label}, {len(different)} of {len(here):,} tiles differ", *different[:12], sep="; ", flush=True)
 

@@ -17,7 +17,7 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
 from itertools import cycle, islice
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 import worldwright
 from benchmarks.long_worlds import KINDS, Designer, Habit, long_world
@@ -103,7 +103,7 @@ def growth_by_sentences(database: Path, *, keyed: bool) -> float:
         for sentence in islice(cycle(SENTENCES), GROWTH_SENTENCES):
             x, y, heading = (round(chance.uniform(0, 2000), 2) for _ in range(3))
             key = secrets.token_hex(16) if keyed else None
-            context = {"position": (x - 20, y), "heading": heading % 360, "cursor": (x, y)}
+            context: dict[str, Any] = {"position": (x - 20, y), "heading": heading % 360, "cursor": (x, y)}
             world.say(sentence, **context, conversation="5e1f03b7", idempotency_key=key)
         made = world.version - first
     return (database.stat().st_size - before) / made

@@ -4,7 +4,7 @@ import hashlib
 import json
 import math
 from collections.abc import Collection, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, assert_never
 
 from world_record.attributes import DESIGNER, Attributes
 from world_record.catalogue import KINDS
@@ -97,10 +97,12 @@ class _Editor:
                 raise EditError(f"no heightmap {edit.grid} has been imported into this database")
             case _ if isinstance(edit, GroundEdit):
                 self._put(Stroke(**self._identity("stroke", edit), edit=edit))
-            case _:
+            case _ if isinstance(edit, PlanEdit):
                 fixtures, remark = self._generator.accept(self.draft, edit)
                 self.remarks.append(remark)
                 self._put(Intent(**self._identity("intent", edit), edit=edit, fixtures=fixtures))
+            case _:
+                assert_never(edit)
 
     def _put(self, feature: Feature) -> None:
         self._write(feature.id, feature, self.asked)

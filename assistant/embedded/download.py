@@ -60,7 +60,7 @@ def _cached_or_downloaded(model: str, name: str) -> Path:
         return Path(cached)
     download = Download(model=model)
 
-    class Bar(tqdm):  # type: ignore[misc]
+    class Bar(tqdm):  # type: ignore[misc, unused-ignore]
         """Counts also where no terminal shows it. A file may have two bars, for bytes received and bytes written."""
 
         counted = 0

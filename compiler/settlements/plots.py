@@ -74,7 +74,7 @@ class Room:
 
     def __init__(self, site: Site, streets: Sequence[Street], wall: Floats | None) -> None:
         self._site = site
-        rim = toward(np.arange(64) * (360 / 64), site.radius_m)
+        rim = toward(np.arange(64, dtype=np.float64) * (360 / 64), site.radius_m)
         self._limit = shapely.Polygon(rim) if wall is None else shapely.Polygon(wall).buffer(-4.5, join_style="mitre")
         shapely.prepare(self._limit)
         self._streets = np.array([shapely.linestrings(street.line) for street in streets])

@@ -112,8 +112,8 @@ def _where_present(network: nn.Module, traits: Tensor) -> Tensor:
     """Few cells have a body or an effect, and the rest cost nothing."""
     cells = traits.flatten(0, 2)
     (present,) = cells[:, 0].nonzero(as_tuple=True)
-    found = network.forward(bucketed(cells[present]))[: len(present)]
-    return found.new_zeros(len(cells), found.shape[-1]).index_copy(0, present, found).unflatten(0, traits.shape[:3])
+    found: Tensor = network.forward(bucketed(cells[present]))[: len(present)]
+    return found.new_zeros(len(cells), found.shape[-1]).index_copy(0, present, found).view(*traits.shape[:3], -1)
 
 
 def _listed(token: nn.Module, cells: Tensor, presence: Tensor) -> _Tokens:
