@@ -48,21 +48,29 @@ def merged(old: Any, patch: Any) -> Any:
 class Record:
     """One row of a table. It never changes."""
 
-    __slots__ = ("_patches", "_serial", "key", "value")
+    __slots__ = ("_patches", "_serial", "_value", "key")
 
     def __init__(self, key: str, value: Any) -> None:
-        self.key, self.value = key, value
+        self.key, self._value = key, value
         self._serial = next(_serials)
         self._patches: dict[int | None, str] = {}
+
+    @property
+    def value(self) -> Any:
+        return self._value
 
     def since(self, old: "Record | None") -> str:
         """Its member of a patch, or "" if it is as it was."""
         start = old._serial if old else None
         if start not in self._patches:
-            patch = difference(old.value, self.value) if old else self.value
-            unchanged = old and (patch == {} or (isinstance(patch, str) and patch == old.value))
-            self._patches[start] = "" if unchanged else f"{encode(self.key)}:{encode(patch)}"
+            patch = self._patch(old)
+            self._patches[start] = patch and f"{encode(self.key)}:{patch}"
         return self._patches[start]
+
+    def _patch(self, old: "Record | None") -> str:
+        patch = difference(old.value, self.value) if old else self.value
+        is_unchanged = old and (patch == {} or (isinstance(patch, str) and patch == old.value))
+        return "" if is_unchanged else encode(patch)
 
 
 class Table:

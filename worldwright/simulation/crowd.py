@@ -25,6 +25,8 @@ class Crowd:
         self._habitat = habitat
         self._placed: dict[str, Cell] = {}
         self._blocks: defaultdict[Cell, dict[str, Creature]] = defaultdict(dict)
+        self._factions: defaultdict[Cell, set[int]] = defaultdict(set)
+        """Of all who have been in a block since it was last empty."""
         self._tiles_read: set[Cell] = set()
         for creature in residents.values():
             self.put(creature)
@@ -66,8 +68,16 @@ class Crowd:
     def strangers_near(self, creature: Creature, reach: int) -> list[Creature]:
         """The living of other factions, up to `reach` cells off along either axis."""
         faction, box = creature.fields[_FACTION], Box.around(creature.cell, reach)
-        bodies = (self._block(block) for block in box.cells(BLOCK_M))
-        return [body for some in bodies for body in some if body.fields[_FACTION] != faction and box.holds(body.cell)]
+        for tile in set(box.cells()) - self._tiles_read:
+            self._read(tile)
+        own = {faction}
+        mixed = [self._blocks[block] for block in box.cells(BLOCK_M) if self._factions.get(block, own) != own]
+        return [
+            body
+            for some in mixed
+            for body in some.values()
+            if body.fields[_FACTION] != faction and box.holds(body.cell)
+        ]
 
     def beside(self, cells: Iterable[Cell]) -> Iterator[Creature]:
         """The living in the blocks that come within half a block of any of the cells."""
@@ -104,10 +114,11 @@ class Crowd:
             self._lift(creature_id)
             self._placed[creature_id] = block
         self._blocks[block][creature_id] = creature
+        self._factions[block].add(creature.fields[_FACTION])
 
     def _lift(self, creature_id: str) -> None:
         self.active.discard(creature_id)
         if (block := self._placed.pop(creature_id, None)) is not None:
             del self._blocks[block][creature_id]
             if not self._blocks[block]:
-                del self._blocks[block]
+                del self._blocks[block], self._factions[block]

@@ -1,6 +1,7 @@
 """The world as it is seen at one tick: the land's objects, with each creature at its present place."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from operator import attrgetter
 
 from propcache.api import cached_property
 
@@ -50,9 +51,9 @@ class Presence:
         return resident.shown() if (resident := self.creatures.get(item.id)) else shown_asleep(item)
 
     def _residents(self, box: Box, kinds: Collection[str] | None) -> list[Creature]:
-        found = (each for each in self.creatures.values() if box.holds(each.at) and not each.removed)
-        wanted = (each for each in found if kinds is None or each.item.kind in kinds)
-        return sorted(wanted, key=lambda each: (each.item.rank, each.id))
+        found = [each for each in self.creatures.values() if box.holds(each.at) and not each.removed]
+        wanted = found if kinds is None else [each for each in found if each.item.kind in kinds]
+        return sorted(wanted, key=attrgetter("item.rank", "item.id"))
 
     def _unmoved(self, listed: Iterable[WorldObject]) -> list[WorldObject]:
         unmoved = (item for item in listed if item.id not in self.creatures)
