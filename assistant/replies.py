@@ -125,8 +125,9 @@ def _difference(before: WorldObject, after: WorldObject, find: Find) -> str:
 
 
 def attribute(name: str, value: Any, find: Find = lambda _: None) -> str:
+    word = "colour" if name == "color" else name.replace("_", " ")
     if value is None or value == []:
-        return f"no {name}"
+        return f"no {word}"
     match name:
         case "height" | "width" | "length" | "depth" | "elevation":
             return f"{name} {metres(value)}"
@@ -140,7 +141,7 @@ def attribute(name: str, value: Any, find: Find = lambda _: None) -> str:
             return f"{value} streets"
         case "tags":
             return f"tagged {wording.listed(value)}"
-    return f"{'colour' if name == 'color' else name} {str(value).removesuffix('.0') if name == 'health' else value}"
+    return f"{word} {str(value).removesuffix('.0') if name == 'health' else value}"
 
 
 def _order(order: dict[str, Any], find: Find) -> str:
