@@ -100,6 +100,10 @@ class Batch(_Change):
     edits: Edits
 
 
+class Resetting(_Change):
+    model_config = _examples({})
+
+
 class Stepping(_Change):
     model_config = _examples({})
 

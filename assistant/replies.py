@@ -11,7 +11,7 @@ from assistant.wording import metres, position
 from world_record.attributes import DESIGNER
 from world_record.catalogue import KINDS
 from world_record.edits import ImportGround, LevelGround, PaintGround, RaiseGround
-from world_record.features import Change, Feature, Intent, Stroke, WorldObject
+from world_record.features import Change, Feature, Intent, Prefab, Stroke, WorldObject
 from world_record.geometry import Box, Point, path_length
 from world_record.plan_edits import Intend, PlanRegion
 
@@ -30,6 +30,7 @@ def report(changes: Sequence[Change], find: Find = lambda _: None) -> str:
     """With `find`, an order is told of by its target's name."""
     # An area's members come, move and go with it, so it speaks for them.
     ids = {feature.id for change in changes for feature in change if feature}
+    placed = {after.name for _, after in changes if isinstance(after, WorldObject) and after.kind == "group"}
     made: list[WorldObject] = []
     removed: list[WorldObject] = []
     altered: dict[str, list[WorldObject]] = defaultdict(list)
@@ -39,6 +40,8 @@ def report(changes: Sequence[Change], find: Find = lambda _: None) -> str:
         feature = after or before
         if isinstance(after, Stroke):
             strokes.append(after)
+        elif isinstance(after, Prefab) and before is None and after.name in placed:
+            continue
         elif not isinstance(feature, WorldObject):
             others += [_other(feature, withdrawn=after is None)] if feature else []
         elif feature.parent in ids:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Protocol, Self
 
-from world_record.edits import Edit
+from world_record.edits import Edit, Update
 from world_record.features import Change, Intent, Prefab, WorldObject
 from world_record.geometry import Box, Point
 from world_record.ground import Ground
@@ -40,6 +40,9 @@ class WorldView(Protocol):
 
     def road_between(self, start: Point, goal: Point) -> list[Point]:
         """A course for a road that keeps to gentle slopes and clear of buildings and lakes; it may cross rivers."""
+
+    def resets(self) -> list[Update]:
+        """What would put back, as it was placed, each creature that play has moved or hurt."""
 
     def after(self, edits: Sequence[Edit]) -> tuple[Self, list[Change]]:
         """The world as it would be, with the ids that a commit would give. Raises EditError for an impossible edit."""

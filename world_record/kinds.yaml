@@ -115,6 +115,8 @@ villager: {family: creature, look: {shape: person, color: "#3f6fb5"},
 guard: {family: creature, look: {shape: person, color: "#b23434"}, speed: 3, damage: 20, ranged: true,
   width: 0.6, length: 0.6, height: 1.8, groups: [person], inventory: [sword, bow],
   words: [soldier, sentinel, bodyguard, spearman, swordsman, sentry, knight, watchman, guardsman, warrior, archer, captain]}
+adventurer: {family: creature, look: {shape: person, color: "#1f9e8f"}, speed: 3, damage: 20, ranged: true,
+  width: 0.6, length: 0.6, height: 1.8, groups: [person], inventory: [sword, bow], words: [hero, heroine]}
 merchant: {family: creature, look: {shape: person, color: "#8448a8"},
   width: 0.6, length: 0.6, height: 1.7, groups: [person], inventory: [purse, wares],
   words: [trader, vendor, shopkeeper, pedlar, peddler, seller]}
@@ -185,7 +187,8 @@ gravestone: {family: placed, look: {shape: block, color: "#8f9090"}, groups: [pr
   words: [grave, tombstone, headstone, tomb]}
 altar: {family: placed, look: {shape: block, color: "#c4c0b4"}, groups: [prop], width: 2, length: 1.2, height: 1.1, material: stone, words: []}
 ruin: {family: placed, look: {shape: ruin, color: "#8d8c82"}, groups: [prop], width: 9, length: 11, height: 4, material: stone,
-  words: [ruins, ruined tower, ruined house, ruined castle, ruined church, ruined temple]}
+  words: [ruins, ruined house, {ruined tower: {width: 7, length: 7, height: 12}}, {ruined castle: {width: 24, length: 24, height: 9}},
+    {ruined church: {length: 18, height: 8}}, {ruined temple: {width: 12, length: 18, height: 7}}]}
 rubble: {family: placed, look: {shape: stone, color: "#8d8c82"}, groups: [prop], width: 3, length: 3, height: 0.7, material: stone, solid: false,
   words: [debris]}
 

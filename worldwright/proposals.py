@@ -9,7 +9,7 @@ from assistant.decision import Reading
 from assistant.loose_ends import roads_left_behind
 from assistant.replies import made_way, report
 from assistant.results import Context, Grounded, Memory
-from assistant.wording import the
+from assistant.wording import named_or_counted, the
 from world_record.draft import Committed, Draft
 from world_record.edits import Edit, edit_json
 from world_record.errors import EditError, LimitError, describe_faults
@@ -90,6 +90,13 @@ class Proposer:
         message = _sentences(_REVERTED[action], summary, made_way(displaced), _blocked(action, obstacle) or shortfall)
         version, tiles = self._world.version + len(steps), tiles_changed(stored, draft)
         return Proposal(outcome=Outcome.applied(message, version, [*seen, *displaced], tiles), steps=steps)
+
+    def reset_creatures(self, cause: Cause) -> Proposal:
+        if not (resets := self._now.resets()):
+            return self._unchanged("refused", "Every creature is as it was placed.")
+        creatures = [item for edit in resets if (item := self._now.find(edit.id))]
+        message = f"Put back {named_or_counted(creatures)}, as placed."
+        return self.edit(resets, cause.model_copy(update={"text": message})).telling(message=message)
 
     def command(self, readings: Sequence[Reading], context: Context, cause: Cause) -> Proposal:
         # Imported here so that typed edits and reading never load the assistant.

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from world_record.draft import Draft
 from world_record.editing import Edited, apply_edits
-from world_record.edits import Edit, edit_json
+from world_record.edits import Edit, Update, edit_json
 from world_record.features import Change, Feature, Intent, Prefab, Removal, WorldObject
 from world_record.geometry import Box, Point
 from world_record.ground import Ground
@@ -60,6 +60,11 @@ class Snapshot:
 
     def road_between(self, start: Point, goal: Point) -> list[Point]:
         return self._land.road_between(start, goal)
+
+    def resets(self) -> list[Update]:
+        from worldwright.simulation.resetting import resets
+
+        return resets(self.presence.creatures.values())
 
     def after(self, edits: Sequence[Edit]) -> tuple["Snapshot", list[Change]]:
         edited = self.edited(edits)

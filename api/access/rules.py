@@ -102,6 +102,7 @@ _ROUTES: dict[Need, list[str]] = {
         f"PUT {_WORLD}/weights/{{name}}",
         f"DELETE {_WORLD}/checkpoints/{{name}}",
         f"POST {_WORLD}/step",
+        f"POST {_WORLD}/creatures/reset",
         f"POST {_WORLD}/play",
         f"POST {_WORLD}/pause",
         f"POST {_WORLD}/imports/heightmap",

@@ -44,6 +44,8 @@ class Anchor:
     radius_m: float = 0
     is_designer: bool = False
     sketch: Sketch | None = None
+    is_a_passage: bool = False
+    """The end of a bridge, which is not to be built shut."""
 
     @classmethod
     def of(cls, *items: WorldObject) -> "Anchor":
@@ -100,11 +102,11 @@ def part_of(scene: Scene, whole: Anchor, part: str, way: str) -> Anchor:
     if whole.line and whole.line.path and part in ("start", "beginning"):
         return Anchor(whole.line.path[0])
     if whole.line and whole.line.path and part == "end":
-        ends = whole.line.path[0], whole.line.path[-1]
+        ends, is_a_passage = (whole.line.path[0], whole.line.path[-1]), whole.line.kind == "bridge"
         if way in ("near", "far"):  # two different ends also where the designer stands level with its middle
             near, far = sorted(ends, key=lambda end: (math.dist(end, scene.designer), end))
-            return Anchor(far if way == "far" else near)
-        return Anchor(sorted(ends, key=lambda end: advance(whole.at, end, heading))[-1])
+            return Anchor(far if way == "far" else near, is_a_passage=is_a_passage)
+        return Anchor(sorted(ends, key=lambda end: advance(whole.at, end, heading))[-1], is_a_passage=is_a_passage)
     return Anchor(step(whole.nearest(scene.pointer), heading, whole.radius_m + 2), radius_m=0)
 
 

@@ -99,9 +99,9 @@ def _halted(scene: Scene, halt: HaltError, actions: Sequence[Action]) -> Grounde
 
 def _finished(scene: Scene, actions: Sequence[Action], next_version: int) -> Grounded:
     changed = len(scene.touched)
-    if changed > max(ASK_ABOVE_OBJECTS, scene.confirmed):
+    if changed > max(0 if scene.danger else ASK_ABOVE_OBJECTS, scene.confirmed):
         memory = _waiting(scene, actions, waiting="confirmation", options=_YES_OR_NO, confirmable=changed)
-        question = f"That would change {changed:,} objects. Go ahead?"
+        question = f"{scene.danger or f'That would change {changed:,} objects.'} Go ahead?"
         return Grounded("needs_clarification", question, options=_YES_OR_NO, memory=memory)
     memory = Memory(
         actions=tuple(actions),

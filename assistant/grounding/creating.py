@@ -1,6 +1,7 @@
 """Makes new things."""
 
 import re
+from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any
 
@@ -8,6 +9,7 @@ from assistant import wording
 from assistant.decision import Action
 from assistant.grounding import bridges, gates, lines, prefabs, wishes
 from assistant.grounding.arrangements import Arrangement, arrange, how_many
+from assistant.grounding.covering import mind_what_is_covered
 from assistant.grounding.distributing import at_each_place
 from assistant.grounding.outlines import tidy
 from assistant.grounding.places import Site, elevation_at, locate
@@ -84,6 +86,8 @@ def _create_standing(scene: Scene, action: Action, noun: Noun, kind: Kind) -> No
         site, attributes = opening[0], {"heading": opening[1]} | attributes
     else:
         site = locate(scene, action, radius_m)
+    if site.anchor.is_a_passage and kind.solid and kind.family == "placed" and kind.look.shape not in ("gate", "arch"):
+        site = replace(site, exact=False)
     spots = _spots(scene, action, noun, site, radius_m)
     scene.apply([
         _standing(scene, its, kind, spot, attributes | elevation_at(site))
@@ -114,6 +118,7 @@ def _create_area(scene: Scene, action: Action, noun: Noun, kind: Kind) -> None:
     is_one = not action.first("count") and (not noun.several or noun.word in ("wood", "crop"))
     spots = [site.at] if is_one else _spots(scene, action.without("radius"), noun, site, radius_m)
     scene.apply([_standing(scene, action, kind, spot, attributes, radius_m) for spot in spots])
+    mind_what_is_covered(scene, site.anchor.items if site.relation in ("in", "on", "at", "around") else ())
 
 
 def _fitted(kind: Kind, site: Site) -> float:

@@ -1,7 +1,7 @@
 """The course of a new road, river, wall, fence, bridge or dock."""
 
 import math
-from itertools import groupby, pairwise
+from itertools import groupby
 
 from shapely import LineString
 
@@ -64,6 +64,9 @@ def _bridge(scene: Scene, action: Action, across: Argument | None, reach_m: floa
 
 
 def _through(scene: Scene, action: Action, kind: Kind, stops: list[Argument], length_m: float | None) -> list[Point]:
+    if [stop.choice for stop in stops[:2]] == ["between", "between"]:  # what is passed through lies between those
+        stops = [stops[0], *(stop for stop in stops if stop.choice == "through"), *stops[1:]]
+        stops = list(dict.fromkeys(stops))
     anchors = [anchor_of(scene, action, stop) for stop in stops]
     if len(anchors) == 1:
         anchors = _both_ends(scene, anchors[0], stops[0].choice, length_m or kind.length)
@@ -82,11 +85,21 @@ def _through(scene: Scene, action: Action, kind: Kind, stops: list[Argument], le
     if length_m and stops[-1].choice == "toward":
         points = [points[0], step(points[0], heading_to(points[0], points[-1]), length_m)]
     if kind.name == "road":
-        legs = (bridges.road_between(scene, *leg) for leg in pairwise(points))
-        return [point for point, _ in groupby(at for leg in legs for at in leg)]
+        return _road(scene, anchors, points)
     if kind.name == "river" and stops[0].choice == "between":
         return _downhill(scene, points)
     return points
+
+
+def _road(scene: Scene, anchors: list[Anchor], points: list[Point]) -> list[Point]:
+    """A bridge among the stops is taken from end to end."""
+    course = points[:1]
+    for anchor, point in zip(anchors[1:], points[1:], strict=True):
+        is_crossed = anchor.line and anchor.line.kind == "bridge" and anchor is not anchors[-1]
+        deck = list(anchor.items[0].path or ()) if is_crossed else [point]
+        deck = min(deck, deck[::-1], key=lambda way: math.dist(course[-1], way[0]) + math.dist(way[-1], points[-1]))
+        course += [*bridges.road_between(scene, course[-1], deck[0]), *deck[1:]]
+    return [point for point, _ in groupby(course)]
 
 
 def _downhill(scene: Scene, points: list[Point]) -> list[Point]:

@@ -9,7 +9,7 @@ from assistant.grounding.arrangements import Arrangement, arrange
 from assistant.grounding.outlines import COMPASS_HEADINGS, enclosing_circle, gap_to, tidy
 from assistant.grounding.places import USUAL_DISTANCE_M, Site, directions, displacement, elevation_at, locate
 from assistant.grounding.references import targets
-from assistant.grounding.scene import Scene, ask
+from assistant.grounding.scene import Scene, ask, refuse
 from assistant.grounding.traits import facing_of
 from assistant.phrases.quantities import read_angle, read_distance, read_length
 from assistant.results import Option
@@ -18,10 +18,14 @@ from world_record.edits import Update
 from world_record.features import WorldObject
 from world_record.geometry import Point, heading_to, step
 
+WHERE_PLACED = "where they were placed"
 _RELATIVE = ("toward", "away", "back", "further", "from")
 
 
 def move(scene: Scene, action: Action) -> None:
+    if action.phrase("place") == WHERE_PLACED:
+        _reset(scene, action)
+        return
     items = targets(scene, action)
     if len(action.having("place")) > 1:  # in "from the barn to the well" only the goal counts
         action = action.without(*(place for place in action.having("place") if place.choice == "from"))
@@ -45,6 +49,16 @@ def move(scene: Scene, action: Action) -> None:
         facing = {} if (heading := facing_of(scene, action, goal)) is None else {"heading": heading}
         edits.append(Update(id=item.id, at=tidy(goal), attributes=Attributes.model_validate(footing | facing)))
     scene.apply(edits)
+
+
+def _reset(scene: Scene, action: Action) -> None:
+    resets = scene.view.resets()
+    if action.first("target"):
+        ids = {item.id for item in targets(scene, action)}
+        resets = [edit for edit in resets if edit.id in ids]
+    if not resets:
+        raise refuse("Play has moved or hurt none of those creatures, so nothing changed.")
+    scene.apply(resets)
 
 
 def _shift(scene: Scene, action: Action, item: WorldObject) -> tuple[float, float]:

@@ -10,7 +10,7 @@ from assistant.grounding.outlines import gap_to, heading_of
 from assistant.grounding.scene import Scene, refuse
 from assistant.grounding.sketches import Sketch
 from assistant.grounding.water import bank
-from assistant.phrases.quantities import read_distance
+from assistant.phrases.quantities import read_distance, read_length
 from world_record.catalogue import KINDS
 from world_record.features import WorldObject
 from world_record.geometry import REGION_M, Point, heading_to, path_length, path_middle, step
@@ -19,7 +19,7 @@ GAP_M = 3
 """Left between a new thing and what it stands next to."""
 USUAL_DISTANCE_M = 10
 FAR_OFF_M = 2_000
-"""The step that "far to the east" multiplies, for something as big as a village."""
+"""The step that "far to the east" multiplies, for something as big as a village; a tenth of it for anything else."""
 SHORT_LINE_M = 80
 """A thing put on a line this short goes in its middle; on a longer one, nearest the cursor."""
 _NEXT_REGION = re.compile(r"\b(next|neighbou?ring|adjacent) (region|valley)|\bthe region$", re.IGNORECASE)
@@ -107,14 +107,15 @@ def _offset(scene: Scene, action: Action, anchor: Anchor, ways: list[Argument], 
     said, way = action.phrase("distance"), ways[-1].choice
     usual_m = anchor.radius_m + own_radius_m + (GAP_M if anchor.items else 2 * GAP_M)
     if said:
-        is_far = own_radius_m > 30 and re.search(r"\b(far|miles|distant|long way)\b", said.lower())
-        usual_m = FAR_OFF_M if is_far else max(usual_m, USUAL_DISTANCE_M) * 2
+        usual_m = max(usual_m, USUAL_DISTANCE_M) * 2
+        if re.search(r"\b(far|miles|distant|long way)\b", said.lower()):
+            usual_m = FAR_OFF_M if own_radius_m > 30 else max(usual_m, FAR_OFF_M / 10)
     offset = displacement(scene, action, ways, usual_m)
     heading = heading_to((0, 0), offset)
     if anchor.items and way in ("front", "behind"):  # a thing's front is the side that the designer sees
         heading = heading_to(scene.designer, anchor.at) + (180 if way == "front" else 0)
-    origin = anchor.at if said else met_at(scene, anchor)
-    return Site(step(origin, heading, math.hypot(*offset)), replace(anchor, at=origin), way, bool(said), heading)
+    origin, is_exact = anchor.at if said else met_at(scene, anchor), read_length(said) is not None
+    return Site(step(origin, heading, math.hypot(*offset)), replace(anchor, at=origin), way, is_exact, heading)
 
 
 def met_at(scene: Scene, anchor: Anchor) -> Point:

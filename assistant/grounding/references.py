@@ -137,7 +137,7 @@ def _indicated(scene: Scene, noun: Noun, mention: Mention) -> list[WorldObject]:
     for ids in groups if _points_anew(scene, noun) else (*groups, scene.memory.focus):
         if len(ids) > CROWD and not (noun.several or noun.pointing):
             continue
-        fitting = [item for item in scene.existing(ids) if search.fits(item, noun)]
+        fitting = search.in_state([item for item in scene.existing(ids) if search.fits(item, noun)], noun)
         if len(fitting) > (1 if noun.several and not noun.pointing and noun.word != "sheep" else 0):
             return fitting
     return search.under_cursor(scene, noun) if noun.pointing and not singled_out else []

@@ -57,6 +57,8 @@ class Scene:
     """The centre and radius of the ground last shaped, cleared or wished on, which "it" and "there" then mean."""
     confirmed: int = 0
     """How many objects the designer has agreed to change."""
+    danger: str | None = None
+    """Why the command needs a yes, however few objects it changes."""
 
     def __post_init__(self) -> None:
         self._untouched = self.view

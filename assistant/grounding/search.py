@@ -1,7 +1,7 @@
 """Looks through the world for the objects that fit a noun phrase."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from assistant.grounding.outlines import gap_to
 from assistant.grounding.scene import Scene
@@ -19,6 +19,11 @@ POINTED_M = 4
 """How near the cursor must be to a thing to be on it."""
 POINTED_NEAR_M = 25
 """How near it must be for "this tree" to mean one."""
+_STATES: dict[str, Callable[[float], bool]] = {
+    **dict.fromkeys(("dead", "fallen", "slain", "killed"), lambda health: health == 0),
+    **dict.fromkeys(("living", "alive", "live", "surviving"), lambda health: health > 0),
+    **dict.fromkeys(("hurt", "wounded", "injured"), lambda health: 0 < health < 100),
+}
 
 
 def fits(item: WorldObject, noun: Noun) -> bool:
@@ -36,9 +41,17 @@ def _has(item: WorldObject, trait: str, wanted: str) -> bool:
 
 def fitting(items: Iterable[WorldObject], noun: Noun) -> list[WorldObject]:
     """An adjective that the catalogue lacks ("the loot crates") counts where it is a tag or a property's value."""
-    found = [item for item in {item.id: item for item in items}.values() if fits(item, noun)]
+    found = in_state([item for item in {item.id: item for item in items}.values() if fits(item, noun)], noun)
     labelled = [item for item in found if _labels(item) & set(noun.unknown)] if noun.unknown else []
     return labelled or ([] if noun.unknown and not noun.kinds else found)
+
+
+def in_state(items: list[WorldObject], noun: Noun) -> list[WorldObject]:
+    """ "The dead bandits" are not the living ones."""
+    tests = [_STATES[word] for word in noun.unknown if word in _STATES]
+    return [
+        item for item in items if item.family != "creature" or all(test(item.attributes["health"]) for test in tests)
+    ]
 
 
 def _labels(item: WorldObject) -> set[str]:

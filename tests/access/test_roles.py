@@ -74,6 +74,7 @@ ROUTES = {
     f"POST {W}/previews/{{preview}}/accept": (EDITORS, {}),
     f"POST {W}/undo": (EDITORS, {}),
     f"POST {W}/redo": (EDITORS, {}),
+    f"POST {W}/creatures/reset": (EDITORS, {}),
     f"POST {W}/step": (EDITORS, {}),
     f"POST {W}/play": (EDITORS, {}),
     f"POST {W}/pause": (EDITORS, {}),

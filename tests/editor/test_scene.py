@@ -137,3 +137,11 @@ def test_orbit_fly_walk_and_play(meadow, open_editor):
     # Creatures move from cell to cell, and are drawn in between.
     hold(editor, "a", "scene.creatureAt(scene.avatar())[0] < -2 && scene.creatureAt(scene.avatar())[0] % 0.5")
     assert page.evaluate("worldwright.scene.camera().x") < -1, "the camera follows the avatar"
+
+    order = {"action": "go_to", "at": [60, 0]}
+    guard = meadow.edit({"op": "create", "kind": "guard", "at": [9, 0], "attributes": {"order": order}}).created[0]
+    page.wait_for_function("id => worldwright.scene.creatureAt(id)?.[0] > 10", arg=guard, polling=50)
+    editor.button("Stop playing").click()
+    editor.button("Put them back").click()
+    expect(editor.reply).to_contain_text("Put back the guard")
+    assert meadow.find(guard).at == (9, 0)

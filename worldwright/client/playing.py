@@ -32,6 +32,9 @@ class RemotePlaying(RemoteChanging):
         area = {"op": "create", "kind": "trigger", "name": name, "at": at, "radius": radius}
         return self.edit(area | {"attributes": {"awake": True}}, **terms)
 
+    def reset_creatures(self, **terms: Unpack[Terms]) -> Outcome:
+        return self._change("/creatures/reset", **terms)
+
     def reports(self, creature: str | None = None, *, since: int = 0) -> Iterator[Report]:
         return map(Report.model_validate, self._http.pages(f"{self._route}/reports", creature=creature, since=since))
 

@@ -64,6 +64,11 @@ class Playing(Changing):
         area = {"op": "create", "kind": "trigger", "name": name, "at": at, "radius": radius}
         return self.edit(area | {"attributes": {"awake": True}}, **terms)
 
+    def reset_creatures(self, **terms: Unpack[Terms]) -> Outcome:
+        """Puts creatures back where they were placed, healed and with their orders begun afresh, as one edit."""
+        cause = self._cause("", terms)
+        return self._write_typed(terms, ["reset_creatures"], lambda now: now.reset_creatures(cause))
+
     def reports(self, creature: str | None = None, *, since: int = 0) -> Iterator[Report]:
         """What creatures have said from a tick on, oldest first: arrivals, deaths, and why they cannot go on."""
         after_key: int | None = 0

@@ -40,6 +40,7 @@ _PROBLEMS = {
     "too steep": "too_steep", "in water": "in_water",
 }  # fmt: skip
 _HOW = "|".join(map(re.escape, _COMPARISONS))
+_WALKER = "(?:one|you|i|we|players|(?:the|a) player)"
 _AROUND = rf"(?:near|around|in|within (?P<reach>{DECIMAL}) ?m of) (?P<place>.+)"
 
 
@@ -222,7 +223,8 @@ def _tile(newest: WorldAt, tx: str, ty: str, version: str) -> Check:
 
 _FORMS: tuple[tuple[str, Callable[..., Check]], ...] = (
     (
-        r"(?:(?:one|you|i) can |can (?:one |you |i )?)?walk from (?P<start>.+?) to (?P<goal>.+?)"
+        rf"(?:{_WALKER} can (?:still )?|can (?:{_WALKER} )?(?:still )?)?(?:walk|get|go|travel|cross)"
+        r" from (?P<start>.+?) to (?P<goal>.+?)"
         rf"(?: (?:within|in|in under) (?P<most>{DECIMAL}) ?(?P<unit>km|m|metres|meters|s|seconds?|min|minutes?))?",
         _walk,
     ),

@@ -121,7 +121,9 @@ class Survey:
     def _unreachable(self) -> list[Finding]:
         lost = {item.id: item for item in self._items if self._is_destination(item) and not self._is_reached(item)}
         cause = f"cannot be reached on foot from {wording.position(self.start)}"
-        return [self._finding("unreachable", item, cause) for item in lost.values() if item.parent not in lost]
+        # A settlement that is cut off explains the rest, so it comes first.
+        by_weight = sorted(lost.values(), key=lambda item: (item.kind not in SETTLEMENT_KINDS, not item.name))
+        return [self._finding("unreachable", item, cause) for item in by_weight if item.parent not in lost]
 
     def _is_reached(self, item: WorldObject) -> bool:
         outline = _outlines([item])[0] if item.family != "area" else shapely.Point(item.at).buffer(radius_of(item) / 3)

@@ -3,6 +3,7 @@
 | module | repairs | from |
 |---|---|---|
 | `phrases` | a phrase that was cut short, or a pronoun for what the sentence has named | the sentence |
+| `recoveries` | healing and resetting, heard as another verb | the sentence |
 | `clauses` | two actions that are one, one that is two, and a place said once for several | the other actions |
 | `roles` | an argument under the wrong role | the catalogue |
 | `verbs` | a verb that does not suit its arguments | the catalogue, then the world |

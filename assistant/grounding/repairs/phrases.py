@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Collection, Iterator
+from typing import get_args
 
-from assistant.decision import Act, Action, Argument, Decision
+from assistant.decision import Act, Action, Argument, Compass, Decision
 from assistant.grounding.leftovers import names_in
+from assistant.grounding.repairs.recoveries import with_recovery
 from assistant.phrases.nouns import read_noun
 
 _POINTS_BACK = re.compile(r"it|its|them|their|him|his|her|the (?:whole|damn|entire) (?:thing|lot)", re.IGNORECASE)
@@ -15,17 +17,39 @@ _PART_BEFORE = re.compile(
 _PART_AFTER = re.compile(r"['\u2019]s [a-z]+")
 _ONLY_AND = re.compile(r",? (?:and|&|plus) |, ", re.IGNORECASE)
 _INSTEAD = re.compile(r"\binstead\b(?! of)", re.IGNORECASE)
+_FAR = re.compile(
+    r"\b(?:far(?: off| away)?|faraway|(?:a long )?way (?:off|out|away)|miles (?:off|away))"
+    r"(?:,| to| in| out| up| down| the)* (?P<way>\w+)"
+    r"|\b(?:an?|some) (?:distant|faraway|far-off)\b|\b(?:in the (?:far )?distance|far (?:off|away))\W*$",
+    re.IGNORECASE,
+)
+_THIS_SIDE = re.compile(r"\b(?:this|my|our|the near) (?:side|bank|shore) of $", re.IGNORECASE)
 
 
 def as_worded(text: str, decision: Decision, names: Collection[str]) -> Decision:
-    if not decision.actions:
+    if not (read := with_recovery(text, decision.actions)):
         return decision
-    first, *rest = _in_their_words(text, decision.actions)
-    actions = [_with_antecedent(text, first, names), *rest]
+    first, *rest = _in_their_words(text, read)
+    actions = _with_remoteness(text, [_with_antecedent(text, first, names), *rest])
     verbs = [action.verb for action in actions[-2:]]
     if verbs == ["remove", "create"] and _INSTEAD.search(text) and not actions[-1].first("place"):
         actions[-1] = actions[-1].plus("place", "its place", "at")
     return Decision(meaning=Act(type="act", actions=actions))
+
+
+def _with_remoteness(text: str, actions: list[Action]) -> list[Action]:
+    """ "Far off to the north" is a distance, and "in the distance" a place."""
+    for far in _FAR.finditer(text):
+        way = (far["way"] or "").lower()
+        for index, action in enumerate(actions):
+            is_bare = all(not place.phrase and place.choice in get_args(Compass) for place in action.having("place"))
+            if action.verb not in ("create", "move") or action.first("distance", "amount") or not is_bare:
+                continue
+            if action.first("place") and (action.choice("place") == way or not way):
+                actions[index] = action.plus("distance", "far")
+            elif not way and action.verb == "create" and len(actions) == 1:
+                actions[index] = action.plus("place", "the distance", "at")
+    return actions
 
 
 def _in_their_words(text: str, actions: list[Action]) -> Iterator[Action]:
@@ -52,6 +76,8 @@ def _whole(action: Action, argument: Argument, before: str, after: str) -> Argum
     """ "Either side of the gate" is not the gate, and to remove "the mill's sails" is not to remove the mill."""
     if argument.role == "place" and (part := _PART_BEFORE.search(before)):
         return argument.model_copy(update={"phrase": part[0] + argument.phrase})
+    if argument.choice == "across" and action.verb != "remove" and _THIS_SIDE.search(before):
+        return argument.model_copy(update={"choice": "shore"})
     owned = _PART_AFTER.match(after) if argument.role == "target" and action.verb == "remove" else None
     if owned and re.fullmatch(r"\W*(?:(?:and|then|please)\b.*)?", after[owned.end() :]):  # not "it's ugly, lose it"
         return argument.model_copy(update={"phrase": argument.phrase + owned[0]})

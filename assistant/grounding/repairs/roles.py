@@ -12,6 +12,8 @@ from world_record.catalogue import KINDS
 _COORDINATE_PAIR = re.compile(r"-?\d+(?:\.\d+)? ?, ?-?\d+(?:\.\d+)?")
 _WHERE_IT_IS = re.compile(r"where (the (?!cursor|mouse|pointer).+) (?:is|are|stands?)", re.IGNORECASE)
 _SHORE = re.compile(r"(?:the )?(\w+?)(?:ern)? (?:shore|bank) of (?P<whole>.+)", re.IGNORECASE)
+_THIS_SHORE = re.compile(r"(?:this|that) (?:river ?)?(?:bank|shore)", re.IGNORECASE)
+_OTHER_SHORE = re.compile(r"the (?:other|far|opposite) (?:river ?)?bank", re.IGNORECASE)
 
 
 def with_fitting_roles(action: Action) -> Action:
@@ -41,6 +43,9 @@ def _of_creating(action: Action) -> Action:
         action = action.recast("place", "place", "near" if action.first("distance") else "at")
     if choices == ["along", "to"] and places[1].phrase:  # "along the road to Alder" says which road
         action = action.recast(places[1], "which", "near")
+    if len(places) > 2 and _is_road(action.phrase("thing")):  # "from Alder to Brookby over the bridge"
+        for over in [place for place in places if place.choice == "across" and "bridge" in place.phrase.lower()]:
+            action = action.recast(over, "place", "through")
     if len(action.having("thing")) > 1:  # "80 m of road", "a 3x3 grid of pines"
         for measure in [thing for thing in action.having("thing") if is_measure(thing.phrase)]:
             action = action.recast(measure, "count" if len(read_sides(measure.phrase)) > 1 else "length")
@@ -72,6 +77,10 @@ def _of_moving(action: Action) -> Action:
     return action
 
 
+def _is_road(phrase: str | None) -> bool:
+    return read_noun(phrase or "").kinds[:1] == ("road",)
+
+
 def _stands(phrase: str | None) -> bool:
     noun = read_noun(phrase or "")
     return bool(noun.kinds) and not noun.several and KINDS[noun.kinds[0]].family != "line"
@@ -81,6 +90,10 @@ def _places_in(argument: Argument) -> list[Argument]:
     """A list of coordinates is one place for each, and "the north shore of the lake" a side and a shore."""
     if argument.role != "place":
         return [argument]
+    if _THIS_SHORE.fullmatch(argument.phrase) and argument.choice in ("shore", "on", "at"):
+        return [Argument(role="place", choice="in", phrase="here")]
+    if _OTHER_SHORE.fullmatch(argument.phrase) and argument.choice in ("across", "shore", "on", "at"):
+        return [Argument(role="place", choice="across", phrase="the river")]
     if shore := _SHORE.fullmatch(argument.phrase):
         sides = [Argument(role="place", choice=way, phrase="") for way in get_args(Compass) if way == shore[1].lower()]
         return [*sides, Argument(role="place", choice="shore", phrase=shore["whole"])] if sides else [argument]

@@ -1,11 +1,18 @@
 """Repairs of a verb that does not suit what it is said of."""
 
+import re
+
 from assistant.decision import Action
 from assistant.grounding import prefabs, terrain
 from assistant.grounding.names import same_name
 from assistant.grounding.scene import Scene
 from assistant.phrases.looks import read_cover, read_look
 from assistant.phrases.nouns import Noun, read_noun
+
+_ALL_COMERS = re.compile(
+    r"(?:any|who|what)(?:one|body|thing|ever)\b.*|(?:any |all )?(?:intruder|trespasser|passers?[- ]by|stranger)s?",
+    re.IGNORECASE,
+)
 
 
 def with_fitting_verb(action: Action) -> Action:
@@ -14,6 +21,8 @@ def with_fitting_verb(action: Action) -> Action:
         return action.with_verb("move")
     if action.verb in ("describe", "locate") and action.first("target") and action.choice("place") == "to":
         return action.with_verb("measure")
+    if action.verb == "attack" and _ALL_COMERS.fullmatch(action.phrase("place") or ""):
+        return action.without(action.first("place"), "which").with_verb("guard")
     said = action.first("thing", "look")
     if said is None or action.verb not in ("create", "change", "replace", "raise"):
         return action

@@ -16,7 +16,8 @@ import { metres, nameOf, title } from "../wording";
 import type { Bisection, LevelReport, Replayed } from "./shapes";
 
 const USUAL_SIDE_M = 400;
-const MOST_LISTED = 40;
+const FIRST_LISTED = 6;
+const MORE_LISTED = 40;
 
 function duration(seconds: number): string {
   const whole = Math.round(seconds);
@@ -27,7 +28,9 @@ function LevelChecks() {
   const area = useArea(USUAL_SIDE_M);
   const [report, setReport] = useState<LevelReport>();
   const [walked, setWalked] = useState<LevelReport["walks"][number]>();
-  const findings = report?.findings.slice(0, MOST_LISTED) ?? [];
+  const [listed, setListed] = useState(FIRST_LISTED);
+  const findings = report?.findings.slice(0, listed) ?? [];
+  const unlisted = (report?.findings.length ?? 0) - listed;
   const marks = findings.flatMap(({ at, problem }, index): Finding[] =>
     at
       ? [{ id: String(index), at, text: title(problem), severity: problem === "unreachable" ? "error" : "warning" }]
@@ -39,6 +42,7 @@ function LevelChecks() {
   useMarks([frameOf(area.box, "Checked area"), ...marks, ...way]);
   async function check() {
     setWalked(undefined);
+    setListed(FIRST_LISTED);
     setReport(
       await get<LevelReport>(route("/level"), { bbox: area.box, start: here.value, version: pastVersion.value }),
     );
@@ -67,7 +71,7 @@ function LevelChecks() {
               </li>
             ))}
           </ul>
-          {report.findings.length > MOST_LISTED && <small>The first {MOST_LISTED} are listed.</small>}
+          {unlisted > 0 && <Button onClick={() => setListed(listed + MORE_LISTED)}>Show more ({unlisted} left)</Button>}
         </Section>
       )}
       {report && report.walks.length > 0 && (

@@ -6,6 +6,10 @@ import { counted, moment, shown, title } from "../wording";
 const MOST_CHANGES = 12;
 const INTERNAL = ["rank", "origin", "type", "parent", "fixtures"];
 
+export function headline({ text, reverts }: Entry): string {
+  return reverts ? `${text} (takes back version ${reverts})` : text;
+}
+
 export function byline({ version, author, created_at }: Entry): string {
   return [`Version ${version}`, author, moment(created_at)].filter(Boolean).join(" · ");
 }

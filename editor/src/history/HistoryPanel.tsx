@@ -10,7 +10,7 @@ import { Field, Form, Slider } from "../ui/fields";
 import { Fold } from "../ui/frames";
 import { useAction, useLoaded } from "../ui/requests";
 import { compareWith } from "./ComparePanel";
-import { byline, EntryDetails } from "./EntryDetails";
+import { byline, EntryDetails, headline } from "./EntryDetails";
 import { ForkButton } from "./ForkButton";
 import { Settling } from "./Settling";
 import type { Checkpoint } from "./shapes";
@@ -90,7 +90,7 @@ function Row({ version, entry, checkpoints }: { version: number; entry?: Entry; 
     <li ref={row}>
       <button type="button" class="entry" aria-current={isShown} onClick={() => showVersion(version)}>
         <span class="grow">
-          <span class="clamped">{entry?.text ?? "The world as it was made"}</span>{" "}
+          <span class="clamped">{entry ? headline(entry) : "The world as it was made"}</span>{" "}
           <small>{entry ? byline(entry) : "Version 0"}</small>
           {checkpoints.map(
             ({ name, version: its }) =>

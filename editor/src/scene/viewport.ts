@@ -8,7 +8,7 @@ import { between, pointOf, toCentimetres } from "./space";
 
 /** A house is too small to make out at more metres a pixel than this. */
 const COARSEST_IN_VIEW_M = 1.2;
-const PLAY_POSE = { pitch: 24, distance: 13 };
+const PLAY_POSE = { pitch: 16, distance: 13 };
 
 /** What the page asks of the view, handed on to the part that does it. api.ts says what each method means. */
 export class View implements api.Viewport {
@@ -173,7 +173,7 @@ export class View implements api.Viewport {
     director.rechoose();
   }
 
-  startPlay(near: api.Point, kind = "guard"): void {
+  startPlay(near: api.Point, kind = "adventurer"): void {
     const { rig, live, land, pacer } = this.director;
     const [x, y] = toCentimetres(standingRoom(land, near));
     rig.setMode("orbit");

@@ -1,10 +1,10 @@
 /** What is said at the top of the view: the page's state, how to use the tool in hand, and passing news. */
 import { ForkButton } from "../history/ForkButton";
 import { notices } from "../state/notices";
-import { inPlay } from "../state/playing";
+import { hasPlayed, inPlay, resetCreatures } from "../state/playing";
 import { held, toolName } from "../state/tools";
-import { cameraMode, link, view, viewStatus } from "../state/view";
-import { newestVersion, pastVersion, showVersion } from "../state/world";
+import { cameraMode, link, running, view, viewStatus } from "../state/view";
+import { mayEdit, newestVersion, pastVersion, showVersion } from "../state/world";
 import { Button } from "../ui/buttons";
 import { Spinner } from "../ui/feedback";
 import { Icon } from "../ui/Icon";
@@ -51,11 +51,25 @@ function State() {
   );
 }
 
+function AfterPlay() {
+  if (!hasPlayed.value || inPlay.value || running.value || !mayEdit.value) return null;
+  return (
+    <div class="banner card">
+      Creatures stay where play left them.
+      <Button look="primary" onClick={resetCreatures}>
+        Put them back
+      </Button>
+      <Button onClick={() => (hasPlayed.value = false)}>Keep</Button>
+    </div>
+  );
+}
+
 export function Banners() {
   const [past, advice] = [pastVersion.value, hint()];
   return (
     <div class="banners">
       <State />
+      <AfterPlay />
       {past !== null && (
         <div class="banner card warning">
           <Icon name="history" />
