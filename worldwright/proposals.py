@@ -1,6 +1,7 @@
 """Works out what a request would do to one version of a world. Nothing here writes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
 from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
@@ -10,8 +11,9 @@ from assistant.loose_ends import roads_left_behind
 from assistant.replies import made_way, report
 from assistant.results import Context, Grounded, Memory
 from assistant.wording import named_or_counted, the
+from world_record.attributes import Attributes
 from world_record.draft import Committed, Draft
-from world_record.edits import Edit, edit_json
+from world_record.edits import Create, Edit, Update, edit_json
 from world_record.errors import EditError, LimitError, describe_faults
 from world_record.features import Change, WorldObject
 from world_record.reach import tiles_changed, tiles_reached
@@ -70,7 +72,9 @@ class Proposer:
         later = self._now.following(edited.draft, [step])
         seen, displaced = self._now.changes_until(later, edited.changed_ids), self._now.displaced_until(later, stored)
         summary = report(seen, later.find)
-        message = _sentences(summary, made_way(displaced), *roads_left_behind(later, seen), *edited.remarks)
+        message = _sentences(
+            summary, made_way(displaced), *roads_left_behind(later, seen), *edited.remarks, *_slips(edits)
+        )
         outcome = Outcome.applied(
             message, self._world.version + 1, [*seen, *displaced], tiles_changed(stored, edited.draft)
         )
@@ -159,6 +163,15 @@ def _blocked(action: str, obstacle: Obstacle | None) -> str:
         f"Cannot {action} version {version}: {who or 'somebody else'} has since changed {thing}{when}, "
         "and that would be overwritten."
     )
+
+
+def _slips(edits: Sequence[Edit]) -> Iterator[str]:
+    """Any name may be an attribute, so a misspelt one is stored, with a word of warning."""
+    given = (edit.attributes for edit in edits if isinstance(edit, Create | Update))
+    free = {name for each in given for name, value in (each.model_extra or {}).items() if value is not None}
+    for name in sorted(free):
+        for meant in get_close_matches(name.lower(), Attributes.model_fields, n=1, cutoff=0.8):
+            yield f"{name!r} is kept as a property of your own, and has no effect; did you mean {meant!r}?"
 
 
 def _sentences(*parts: str) -> str:

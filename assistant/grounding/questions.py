@@ -18,6 +18,7 @@ from assistant.grounding.sketches import Sketch
 from assistant.phrases.nouns import read_noun
 from assistant.phrases.quantities import read_unit
 from assistant.replies import attribute
+from assistant.walking_time import duration, walking_seconds
 from assistant.wording import metres, position, sentence
 from world_record.attributes import DESIGNER
 from world_record.catalogue import KINDS
@@ -26,7 +27,6 @@ from world_record.features import WorldObject
 from world_record.geometry import Box, heading_to, path_length
 
 SURVEY_M = 40
-WALKING_M_S = 1.4
 _MOST_DESCRIBED = 5
 _SIZES: dict[Literal["height", "width", "length", "depth"], str] = {
     "height": "tall",
@@ -205,11 +205,8 @@ def route(scene: Scene, action: Action) -> None:
     if way is None:
         scene.said.append(f"No: I found no way on foot from {_label(start)} to {_label(goal)}.")
         return
-    length_m = path_length(way)
-    minutes = max(1, round(length_m / WALKING_M_S / 60))
-    scene.said.append(
-        f"Yes: it is a walk of {metres(length_m)} from {_label(start)} to {_label(goal)}, about {minutes} min."
-    )
+    walk = f"a walk of {metres(path_length(way))} from {_label(start)} to {_label(goal)}"
+    scene.said.append(f"Yes: it is {walk}, {duration(walking_seconds(way))} for a villager.")
 
 
 def _survey_sketch(scene: Scene, sketch: Sketch) -> None:

@@ -28,4 +28,7 @@ def write(subject: Subject, output: Output) -> None:
             progress=lambda done, total: meshing.progress(done / total),
         )
     x, y = subject.box.centre
-    output.notes.append(f"Metres, +Y up and -Z north. The scene's origin is the world's ({x:g}, {y:g}) at sea level.")
+    output.notes.append(
+        f"Metres, +Y up and -Z north. The scene's origin is the world's ({x:g}, {y:g}) at sea level; points in "
+        "custom properties are the world's own."
+    )

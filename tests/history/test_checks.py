@@ -27,10 +27,20 @@ def test_a_long_history_is_halved(meadow):
     assert meadow.bisect("height of the tower is 11").culprit.version == 12, "a narrow window is not missed"
 
 
+def test_a_check_that_was_mended_twice_tells_of_both_breaks(meadow):
+    tower = make(meadow, "tower", [0, 0], height=10)
+    for height in (3, 10, 11, 4, 12):
+        change(meadow, tower, height=height)
+    found = meadow.bisect("height of the tower is at least 10")
+    assert found.culprit.version == 2
+    assert found.message.endswith("It holds again at version 3. It fails anew at version 5. At version 6 it holds.")
+
+
 def test_each_form_of_check(broken_bridge):
     make(broken_bridge, "guard", [0, 30], name="Well of Ash")
     holding_at_six_and_now = {
         "Can one walk from 0,10 to (100, 20)?": (True, False),
+        "can I get from Alder Well to Keep?": (True, False),
         "walk from Alder Well to Keep within 2 min": (True, False),
         "walk from Alder Well to Keep within 50 m": (False, False),
         "one cannot walk from Alder Well to Keep": (False, True),

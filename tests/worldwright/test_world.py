@@ -21,6 +21,13 @@ def test_importing_the_library_loads_nothing_heavy():
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "set()\n"
 
 
+def test_a_misspelt_attribute_is_kept_with_a_hint(meadow):
+    outcome = meadow.edit(TOWER | {"attributes": {"colour": "red", "hieght": 5, "owner": "Ada"}})
+    assert outcome.message.count("did you mean") == 2
+    assert "did you mean 'height'?" in outcome.message
+    assert meadow.find(outcome.created[0]).attributes["hieght"] == 5
+
+
 def test_a_world_is_made_edited_and_opened_again_by_name(sqlite_url):
     made = worldwright.create("Vale", seed=7, preset="blank", db=sqlite_url)
     (tower,) = made.edit(TOWER, author="ana").created

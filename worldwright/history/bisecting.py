@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from itertools import pairwise
 
+from assistant.wording import listed
 from world_record.errors import InputError
 from worldwright.history.blame import touch_of
 from worldwright.history.checks import Check
@@ -14,6 +15,7 @@ ALL_TRIED = 32
 """A check may fail, hold and fail again, which halving cannot see. So this many versions are tried one by one."""
 MOST_TRIED = 400
 """Of versions spread evenly, in the search for one in which the check holds at all."""
+MOST_NAMED = 5
 
 
 class Bisector:
@@ -29,7 +31,11 @@ class Bisector:
         if good is not None and not self._holds(good):
             raise InputError(f"the check does not hold at version {good}, given as good: {self._tried[good].detail}")
         if first or self._holds(bad):
-            return self._result(self._earliest_failure(oldest, bad), oldest, bad)
+            failing = self._earliest_failure(oldest, bad)
+            if failing is not None and not first:  # it was mended, and perhaps more than once
+                for version in _spread(failing, bad):
+                    self._holds(version)
+            return self._result(failing, oldest, bad)
         holding = self._last_holding(oldest, bad)
         if bad - oldest <= ALL_TRIED:
             self._earliest_failure(oldest, bad)
@@ -84,8 +90,12 @@ class Bisector:
         breaks = [b.version for a, b in pairwise(tried) if a.holds and not b.holds]
         if breaks[0] < version:
             message += f" It had also failed after version {breaks[0]}, and then held again."
-        if self._holds(bad):
-            message += f" It holds again at version {bad}."
+        if mended := next((each.version for each in tried if each.holds and each.version > version), None):
+            message += f" It holds again at version {mended}."
+        if later := [str(each) for each in breaks if each > version]:
+            message += f" It fails anew at version {listed(later[:MOST_NAMED])}."
+        if later and self._holds(bad):
+            message += f" At version {bad} it holds."
         return Bisection(status="found", message=message, culprit=culprit, tried=tried)
 
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from assistant.walking_time import duration, walking_seconds
 from assistant.wording import kind_word, metres, position, the
 from world_record.catalogue import KINDS
 from world_record.errors import InputError, NotFoundError
@@ -15,7 +16,7 @@ from world_record.store.named_checkpoints import folded
 from worldwright import inputs
 from worldwright.history.levels import Survey
 from worldwright.history.naming import DECIMAL, identify, read_point
-from worldwright.history.walking import approach, duration, walking_seconds
+from worldwright.history.walking import approach
 from worldwright.history.world_at import WorldAt
 from worldwright.inputs import checked_box, checking
 

@@ -11,6 +11,7 @@ from propcache.api import cached_property
 from scipy import ndimage
 
 from assistant import wording
+from assistant.walking_time import duration, walking_seconds
 from compiler.bars import subdivided
 from compiler.outlines import Obstacles, footprints
 from compiler.traits import extent_m, is_building, is_greenery, is_overhead, is_round, number, radius_of
@@ -24,7 +25,7 @@ from world_record.reach import SETTLEMENT_KINDS, hull, is_deck, is_road
 from worldwright.history.naming import designers_place
 from worldwright.history.reaching import Reach
 from worldwright.history.shapes import Finding, LevelReport, Problem, Walk
-from worldwright.history.walking import approach, duration, walking_seconds
+from worldwright.history.walking import approach
 from worldwright.history.world_at import WorldAt, subject_of
 
 ARMS_REACH_M = 2.5

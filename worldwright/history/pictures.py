@@ -9,6 +9,7 @@ from statistics import median
 import numpy as np
 from PIL import Image
 
+from assistant.walking_time import duration
 from renderer import difference as drawing
 from renderer.canvas import circle
 from renderer.difference import AMBER, BLUE, GREEN, PURPLE, RED, Mark
@@ -23,7 +24,6 @@ from worldwright.history.differences import box_of, seen_changes, sort_of, store
 from worldwright.history.levels import PROBLEM_WORDS, Survey
 from worldwright.history.naming import designers_place
 from worldwright.history.replay.replaying import Replay, Stop
-from worldwright.history.walking import duration
 from worldwright.history.world_at import WorldAt
 from worldwright.inputs import MapView, checking
 from worldwright.picturing.video import check_video, write_video

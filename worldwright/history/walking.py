@@ -1,22 +1,9 @@
-"""Walks as a level designer measures them."""
+"""Where a walk to an object ends."""
 
 import math
-from collections.abc import Sequence
 
-from world_record.catalogue import KINDS
 from world_record.features import WorldObject
-from world_record.geometry import Point, path_length, project_on_path
-
-WALKER = "villager"
-
-
-def walking_seconds(way: Sequence[Point]) -> float:
-    return path_length(way) / KINDS[WALKER].speed
-
-
-def duration(seconds: float) -> str:
-    minutes, rest = divmod(round(seconds), 60)
-    return " ".join([*([f"{minutes} min"] if minutes else []), *([f"{rest} s"] if rest or not minutes else [])])
+from world_record.geometry import Point, project_on_path
 
 
 def approach(item: WorldObject, start: Point) -> Point:

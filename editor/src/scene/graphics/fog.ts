@@ -2,7 +2,8 @@ import type { Vector3 } from "three";
 import type { Point } from "../api";
 import { atmosphere } from "./materials";
 
-const LEAST_RANGE_M = 2_600;
+/** A landmark "far to the north" is 5 km off, and must show. */
+const LEAST_RANGE_M = 6_400;
 const EVERYWHERE_M = 40_000;
 const CLEARS_IN_S = 0.35;
 

@@ -90,7 +90,7 @@ export const LAND_VERTEX = /* glsl */ `
     #endif
 
     float depth = clamp((length(away.xz) - haze.x) / (haze.y - haze.x), 0.0, 1.0);
-    float fog = mix(0.75 * depth, 1.0, smoothstep(0.55, 1.0, depth));
+    float fog = mix(0.72 * pow(depth, 0.7), 1.0, smoothstep(0.65, 1.0, depth));
     fog = max(fog, smoothstep(0.55 * clearing.z, clearing.z, distance(away.xz, clearing.xy)));
     vec4 tint = tints[int(mark)];
     // Tint and fog as one premultiplied layer.
