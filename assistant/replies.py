@@ -20,6 +20,7 @@ _ORDERS = {
     "wander": "wander", "stop": "stop",
 }  # fmt: skip
 _PREPOSITIONS = {"go_to": " to", "flee": " from", "follow": "", "attack": "", "wander": " near"}
+_WITH_A_DEFAULT = ("height", "width", "length", "depth", "color", "material")
 _MOST_SENTENCES = 6
 _MOST_INTRODUCED = 4
 
@@ -130,7 +131,7 @@ def _difference(before: WorldObject, after: WorldObject, find: Find) -> str:
 def attribute(name: str, value: Any, find: Find = lambda _: None) -> str:
     word = "colour" if name == "color" else name.replace("_", " ")
     if value is None or value == []:
-        return f"no {word}"
+        return f"the usual {word}" if name in _WITH_A_DEFAULT else f"no {word}"
     match name:
         case "height" | "width" | "length" | "depth" | "elevation":
             return f"{name} {metres(value)}"

@@ -165,7 +165,7 @@ GroundEdit = RaiseGround | LevelGround | PaintGround | ImportGround
 PlanEdit = Intend | PlanRegion | Reroll
 Edit = Annotated[
     Create | Update | Remove | Lock | Revert | SavePrefab | PlacePrefab | GroundEdit | PlanEdit,
-    Field(discriminator="op"),
+    Field(discriminator="op", json_schema_extra={"required": ["op"]}),
 ]
 
 

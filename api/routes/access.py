@@ -32,6 +32,7 @@ def revoke_token(studio: TheStudio, token_id: str) -> None:
 
 @router.get("/roles")
 def list_all_roles(studio: TheStudio) -> Items[Grant]:
+    """Who has which role, in all worlds."""
     return Items(items=studio.access.grants())
 
 
@@ -55,9 +56,11 @@ def list_roles(studio: TheStudio, world_id: WorldId) -> Items[Grant]:
 
 @router.put("/worlds/{id}/roles/{name}")
 def grant_role(studio: TheStudio, world_id: WorldId, name: str, body: NewRole) -> Grant:
+    """Gives someone a role on this world, in place of any that they had."""
     return studio.access.grant(name, studio.get(world_id).id, body.role)
 
 
 @router.delete("/worlds/{id}/roles/{name}", status_code=204)
 def withdraw_role(studio: TheStudio, world_id: WorldId, name: str) -> None:
+    """Takes away the role that someone has on this world."""
     studio.access.withdraw(name, studio.get(world_id).id)

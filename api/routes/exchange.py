@@ -92,6 +92,7 @@ class ObjectQuery(_Terms, ObjectOptions, frozen=True):
 
 @router.get("/v1/export-formats")
 def export_formats() -> Items[Format]:
+    """The formats, with each one's file endings and options."""
     return Items(items=list(FORMATS.values()))
 
 
@@ -105,6 +106,7 @@ def start_export(
 
 @router.get(f"{WORLD}/exports/{{job}}")
 def get_export(owner: Owner, jobs: TheJobs, job: str) -> ExportJob:
+    """How far an export has got, or its result."""
     return jobs.state(owner, job)
 
 

@@ -70,6 +70,7 @@ def list_forks(studio: TheStudio, world: TheWorld) -> Items[WorldSummary]:
 
 @router.get(f"{WORLD}/checkpoints")
 def list_checkpoints(world: TheWorld) -> Items[shapes.Checkpoint]:
+    """The names that versions have been given."""
     return Items(items=world.checkpoints())
 
 
@@ -86,6 +87,7 @@ def add_checkpoint(world: TheWorld, body: NewCheckpoint) -> shapes.Checkpoint:
 
 @router.delete(f"{WORLD}/checkpoints/{{name}}", status_code=204)
 def forget_checkpoint(world: TheWorld, name: str) -> None:
+    """Takes the name away. The version stays."""
     world.forget_checkpoint(name)
 
 
@@ -176,12 +178,14 @@ def check_level(world: TheWorld, bbox: Bbox = None, start: Start = None, version
 def level_picture(
     world: TheWorld, bbox: Bbox = None, start: Start = None, version: Ref = None, size: int = 768
 ) -> Response:
+    """The level's findings and walks, drawn on a map."""
     png = world.level_picture(_corners(bbox), start=_point(start), version=version, size=size)
     return Response(png, media_type="image/png")
 
 
 @router.post(f"{WORLD}/check", dependencies=[lane("surveys")])
 def check(world: TheWorld, body: Checking) -> shapes.Verdict:
+    """Whether a claim such as "one can walk from Alder to Brook" holds in a version. No model reads it."""
     return world.check(body.check, version=body.version)
 
 
@@ -236,11 +240,13 @@ def list_weights(world: TheWorld) -> Items[str]:
     openapi_extra=_taking("application/octet-stream"),
 )
 def keep_weights(world: TheWorld, name: str, file: Uploaded) -> None:
+    """Stores a safetensors file with the world, so that forks and archives carry it."""
     world.keep_weights(name, file.read())
 
 
 @router.get(f"{WORLD}/weights/{{name}}", dependencies=[lane("imports")], **_FILE)
 def read_weights(world: TheWorld, name: str) -> Response:
+    """The safetensors file that the world keeps under that name."""
     return Response(world.read_weights(name), media_type="application/octet-stream")
 
 

@@ -25,6 +25,7 @@ async def _document(request: Request) -> bytes:
 
 @router.get("")
 def list_kinds(studio: TheStudio) -> Items[Kind]:
+    """The catalogue, with a team's own kinds."""
     return Items(items=studio.kinds())
 
 

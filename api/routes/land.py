@@ -38,6 +38,7 @@ def list_objects(
 def get_object(
     world: TheWorld, object_id: str, version: AtVersion = None, tick: AtTick = None, preview: InPreview = None
 ) -> ObjectSummary:
+    """One object, generated or made by hand. A creature is at its present place."""
     found = world.find(object_id, version=version, tick=tick, preview=preview)
     if found is None:
         raise NotFoundError(f"no object has the id {object_id!r}")
@@ -79,4 +80,5 @@ def list_intents(world: TheWorld, version: AtVersion = None) -> Page[IntentSumma
 
 @router.get("/prefabs", response_model_exclude_none=True)
 def list_prefabs(world: TheWorld, version: AtVersion = None) -> Items[PrefabSummary]:
+    """The groups of objects that have been saved in this world, with their parts."""
     return Items(items=[PrefabSummary.model_validate(prefab) for prefab in world.prefabs(version=version)])

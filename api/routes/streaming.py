@@ -25,6 +25,7 @@ def put_viewer(
 
 @router.delete("/viewers/{name}", status_code=204)
 def delete_viewer(studio: TheStudio, world: TheWorld, name: str) -> None:
+    """Stops keeping land ready for that viewer."""
     world.leave(_own(studio, name))
 
 

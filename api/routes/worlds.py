@@ -30,6 +30,7 @@ def list_worlds(
 
 @router.get("/{id}")
 def get_world(studio: TheStudio, world: TheWorld) -> WorldSummary:
+    """The world's name, recipe, version and tick."""
     return WorldSummary.of(world.opened, studio.roles())
 
 
