@@ -32,10 +32,11 @@ from worldwright.picturing.staging import stage_of
 GROUND, CROP, ROAD, WATER, BUILT, PLANT, FIRST_FACING, CLASSES = *range(7), 10
 RENDERERS: tuple[RendererName, ...] = ("reference", "unet", "flow")
 SPAN_M, SHIFT_M = 32, (11, 6)
+RATE = 0.0015
 
 
 class ParserShape(BaseModel, frozen=True):
-    width: int = 64
+    width: int = 80
 
 
 class Parser(nn.Module):
@@ -78,7 +79,8 @@ def trained_parser(work: Path, minutes: float) -> Parser:
         records, _, colors = cut(shelves, 12, 16, 1, rng, torch.device("cpu"))
         return functional.cross_entropy(parser(colors[:, 0]).flatten(0, 2), truth_of(records).flatten())
 
-    study(parser, ParserShape(), loss, Plan(minutes, work / "parser.safetensors", True, clock=time.process_time))
+    plan = Plan(minutes, work / "parser.safetensors", resume=True, rate=RATE, clock=time.process_time)
+    study(parser, ParserShape(), loss, plan)
     return parser
 
 
@@ -105,7 +107,7 @@ def measure(parser: Parser, scene: Scene, found: dict[tuple[str, str], list[Tens
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--worlds", type=int, default=8)
-    parser.add_argument("--minutes", type=float, default=4, help="of processor time, to train the parser")
+    parser.add_argument("--minutes", type=float, default=14, help="of processor time, to train the parser")
     parser.add_argument("--work", type=Path, default=Path("build/renderers"), help="for lessons and the parser")
     options = parser.parse_args()
     torch.set_num_threads(1)

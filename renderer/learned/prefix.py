@@ -58,7 +58,8 @@ class PrefixMaker(nn.Module):
 
     def forward(self, records: Tensor, places: Tensor, recent: Sequence[Recent]) -> Prefix:
         batch, rows, columns, _ = records.shape
-        land = self.land(torch.cat([records[..., :BODY_TINTS], records[..., GROUND:BODIES], records[..., CAMERA:]], -1))
+        camera = records[..., CAMERA:CHANNELS]
+        land = self.land(torch.cat([records[..., :BODY_TINTS], records[..., GROUND:BODIES], camera], -1))
         bodies = _where_present(
             self.bodies, torch.cat([records[..., BODIES:EFFECTS], records[..., BODY_TINTS:GROUND]], -1)
         )
@@ -71,7 +72,7 @@ class PrefixMaker(nn.Module):
         roster = torch.cat(
             [(entities.tokens * entities.is_there[..., None]).sum(1) / counts.clamp(min=1), counts.log1p()], 1
         )
-        overall = torch.stack([self.camera_token(records[:, 0, 0, CAMERA:]), self.roster_token(roster)], 1)
+        overall = torch.stack([self.camera_token(camera[:, 0, 0]), self.roster_token(roster)], 1)
         groups = [
             _Tokens(map_tokens, everywhere, everywhere >= 0),
             entities,

@@ -1,7 +1,8 @@
 """A stage as the networks see it: one record of traits and geometry for each cell of a sheet. It holds no pixel.
 
 A record is the colours of its seven layers, and then the ground, the two uppermost parts, two bodies, an effect and
-the camera. Lengths are in pixels or in a thing's own halves, and no kind has a number.
+the camera. Spare slots follow, for the bodies and effects of a crowded cell, which only the U-Net's sprites read.
+Lengths are in pixels or in a thing's own halves, and no kind has a number.
 """
 
 import math
@@ -29,14 +30,19 @@ EFFECTS = BODIES + 2 * BODY_TRAITS
 CAMERA = EFFECTS + EFFECT_TRAITS
 CHANNELS = CAMERA + len(ZOOMS) + 2
 PART_TINTS, BODY_TINTS = 9, 15
+SPARES, SPARE_BODY_TRAITS = 2, BODY_TRAITS + 3
+"""A spare body carries its colour after its traits."""
+SPARE_BODIES = CHANNELS
+SPARE_EFFECTS = SPARE_BODIES + SPARES * SPARE_BODY_TRAITS
+RECORD = SPARE_EFFECTS + SPARES * EFFECT_TRAITS
 _PRESENCE = 0
 """The first trait of a part, a body or an effect."""
 
 
 def project(stage: Stage, sheet: Sheet) -> Singles:
-    """[rows from the south, columns, CHANNELS]. Colours run from -1 to 1."""
+    """[rows from the south, columns, RECORD]. Colours run from -1 to 1."""
     scenery, corners, pixel_m = stage.scenery, sheet.corners, 1 / sheet.zoom
-    records = np.zeros((sheet.rows, sheet.columns, CHANNELS), np.float32)
+    records = np.zeros((sheet.rows, sheet.columns, RECORD), np.float32)
     terrain = scenery.terrain.at(corners)
     _project_ground(
         records, terrain, scenery.cover_at(corners, terrain), scenery.shadow_gaps(corners, pixel_m), pixel_m
@@ -45,7 +51,7 @@ def project(stage: Stage, sheet: Sheet) -> Singles:
     _project_bodies(records, stage.cast.bodies, sheet.middles)
     _project_effects(records, stage.cast.effects, sheet.middles)
     records[..., CAMERA + ZOOMS.index(sheet.zoom)] = 1
-    records[..., -2:] = math.cos(stage.tide), math.sin(stage.tide)
+    records[..., CHANNELS - 2 : CHANNELS] = math.cos(stage.tide), math.sin(stage.tide)
     return records
 
 
@@ -117,9 +123,33 @@ def _project_cover(record: Singles, laid: Floats, pixel_m: float) -> None:
 
 
 @kernel
+def _upper_shows_more(shares: Floats) -> bool:
+    return bool(shares[0] >= shares[1] * (1 - shares[0]))
+
+
+@kernel
+def _spare(record: Singles, first: int, traits: int) -> Singles:
+    """The uppermost spare slot, once the others have moved down."""
+    for trait in range((SPARES - 1) * traits - 1, -1, -1):
+        record[first + traits + trait] = record[first + trait]
+    return record[first : first + traits]
+
+
+@kernel
+def _set_body_aside(record: Singles, shares: Floats) -> None:
+    """Keeps the body that is about to lose its slot."""
+    losing = 1 if _upper_shows_more(shares) else 0
+    first, tint = BODIES + losing * BODY_TRAITS, BODY_TINTS + 3 * losing
+    if record[first]:
+        spare = _spare(record, SPARE_BODIES, SPARE_BODY_TRAITS)
+        for trait in range(SPARE_BODY_TRAITS):
+            spare[trait] = record[first + trait if trait < BODY_TRAITS else tint + trait - BODY_TRAITS]
+
+
+@kernel
 def _make_room(record: Singles, shares: Floats, share: float, first: int, traits: int, tint: int) -> Singles:
     """Empties the upper of two slots for a newcomer. The lower keeps whichever of the others shows more."""
-    if shares[0] >= shares[1] * (1 - shares[0]):
+    if _upper_shows_more(shares):
         shares[1] = shares[0]
         for trait in range(traits):
             record[first + traits + trait] = record[first + trait]
@@ -195,6 +225,7 @@ def _project_bodies(records: Singles, bodies: Floats, middles: Grid) -> None:
                 )
                 if out < 1:
                     record = records[row, column]
+                    _set_body_aside(record, shares[row, column])
                     slot = _make_room(record, shares[row, column], 0.9 * (1 - out), BODIES, BODY_TRAITS, BODY_TINTS)
                     _put_color(record, BODY_TINTS, body[actor.RED], body[actor.GREEN], body[actor.BLUE])
                     _describe_place(slot, body, x, y, pixel_m)
@@ -229,6 +260,9 @@ def _project_effects(records: Singles, effects: Floats, middles: Grid) -> None:
                 across, along = actor.own_place(effect, x, y)
                 if abs(across) < width + 1.8 * pixel_m and abs(along) < length + 1.8 * pixel_m:
                     slot = records[row, column, EFFECTS:CAMERA]
-                    slot[:] = 0
+                    if slot[_PRESENCE]:
+                        spare = _spare(records[row, column], SPARE_EFFECTS, EFFECT_TRAITS)
+                        for trait in range(EFFECT_TRAITS):
+                            spare[trait], slot[trait] = slot[trait], 0
                     _describe_place(slot, effect, x, y, pixel_m)
                     slot[8], slot[9 + int(effect[actor.SORT])] = 2 * effect[actor.PHASE] - 1, 1

@@ -41,10 +41,10 @@ class Sprite(nn.Module):
 
     def forward(self, colors: Tensor, records: Tensor) -> Tensor:
         """`colors` [cells, 3, pixels] with the entities of `records` [cells, channels] laid over them."""
-        slots = self.shape.slots
-        cells = [records[:, slot.first].nonzero()[:, 0] for slot in slots]
-        if not any(counts := list(map(len, cells))):
+        taken = {slot: at for slot in self.shape.slots if len(at := records[:, slot.first].nonzero()[:, 0])}
+        if not taken:
             return colors
+        slots, cells, counts = list(taken), list(taken.values()), list(map(len, taken.values()))
         known = [records.index_select(0, each) for each in cells]
         traits = torch.cat(
             [each.narrow(1, slot.first, self.shape.traits) for slot, each in zip(slots, known, strict=True)]

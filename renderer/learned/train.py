@@ -16,6 +16,7 @@ from torch import Tensor
 from torch.nn import functional
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
+from renderer.learned import projection as record
 from renderer.learned import weights
 from renderer.learned.batches import Lessons, cut
 from renderer.learned.flow import SOLVER_STEPS, WINDOW, Flow, FlowShape
@@ -27,10 +28,16 @@ from renderer.learned.study import Plan, Progress, decibels, study
 from renderer.learned.unet import UNet, UNetShape
 from renderer.stage.sheet import CELL, ZOOMS
 
-BODY_SLOTS = Slot(first=BODIES + BODY_TRAITS, tint=BODY_TINTS + 3), Slot(first=BODIES, tint=BODY_TINTS)
+SPARE_BODIES = range(record.SPARE_BODIES, record.SPARE_EFFECTS, record.SPARE_BODY_TRAITS)
+SPARE_EFFECTS = range(record.SPARE_EFFECTS, record.RECORD, EFFECT_TRAITS)
+BODY_SLOTS = (
+    *(Slot(first=first, tint=first + BODY_TRAITS) for first in reversed(SPARE_BODIES)),
+    Slot(first=BODIES + BODY_TRAITS, tint=BODY_TINTS + 3),
+    Slot(first=BODIES, tint=BODY_TINTS),
+)
 SPRITES = (
     SpriteShape(traits=BODY_TRAITS, slots=BODY_SLOTS),
-    SpriteShape(traits=EFFECT_TRAITS, slots=(Slot(first=EFFECTS),)),
+    SpriteShape(traits=EFFECT_TRAITS, slots=tuple(Slot(first=at) for at in (*reversed(SPARE_EFFECTS), EFFECTS))),
 )
 WORLD_UNET = UNetShape(channels=CHANNELS, cell=CELL, tints=BODY_TINTS // 3, sprites=SPRITES, zooms=len(ZOOMS))
 CELLS_A_BATCH = 3_456

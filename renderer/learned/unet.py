@@ -15,6 +15,7 @@ CELLS_AT_ONCE = 4_096
 
 class UNetShape(BaseModel, frozen=True):
     channels: int
+    """Any beyond these are for the sprites alone."""
     cell: int
     """Pixels a side."""
     tints: int = 0
@@ -61,7 +62,7 @@ class UNet(nn.Module):
     def forward(self, records: Tensor, places: Tensor) -> Tensor:
         """Colours from 0 to 1, as [batch, rows * cell, columns * cell, 3]. `places` are as for Grain."""
         batch, rows, columns, _ = records.shape
-        grids = self.body(records), self.grain(places, rows, columns), records
+        grids = self.body(records[..., : self.shape.channels]), self.grain(places, rows, columns), records
         chunks = zip(*(grid.flatten(0, 2).split(CELLS_AT_ONCE) for grid in grids), strict=True)
         colors = torch.cat([self._unfolded(*chunk) for chunk in chunks])
         return spread(colors.mT.reshape(batch, rows, columns, -1), self.shape.cell)

@@ -39,6 +39,15 @@ def test_a_teams_own_kind_is_drawn_by_its_traits(studio, meadow, renderer):
     assert min(red, blue) > 1.8 * green
 
 
+def test_the_unet_loses_nobody_in_a_crowded_cell(meadow):
+    for at, color in zip(
+        ((0.5, 0.5), (1.5, 0.5), (0.5, 1.5), (1.5, 1.5)), ("red", "blue", "white", "black"), strict=True
+    ):
+        make(meadow, "villager", at, color=color)
+    drawn, truth = (view(meadow, 0, 0, 32, 64, renderer=name)[27:33, 31:37] for name in ("unet", "reference"))
+    assert psnr(drawn, truth) > 30
+
+
 def test_many_cameras_in_a_batch_see_what_each_does_alone(hamlet):
     cameras = [Camera((x, 0), span, 64) for x in (-9, 0, 0, 14) for span in (16, 32)]
     stage, unet = stage_of(hamlet.seen(), box_for(cameras), 0), new_renderer("unet")
