@@ -14,7 +14,7 @@ from assistant.prompt import Turn
 PROVIDER = "embedded"
 
 
-class EmbeddedProvider(CustomLLM):
+class EmbeddedProvider(CustomLLM):  # type: ignore[misc]
     """Serves each folder of weights as a model. They were tuned on commands alone, so it skips the system prompt."""
 
     def __init__(self) -> None:
@@ -30,7 +30,7 @@ class EmbeddedProvider(CustomLLM):
                 self._readers[name] = Reader(weights)
         return f"{PROVIDER}/{name}"
 
-    def completion(self, model: str, messages: list[Any], *args: Any, **kwargs: Any) -> ModelResponse:  # type: ignore[override]
+    def completion(self, model: str, messages: list[Any], *args: Any, **kwargs: Any) -> ModelResponse:
         turn = Turn.model_validate_json(next(message["content"] for message in messages if message["role"] == "user"))
         with self._lock:  # one command at a time: two would fight over the same cores
             readings = self._readers[model].read(turn.command, answer_expected=turn.open_question is not None)
