@@ -26,7 +26,7 @@ CELLS_A_BATCH = 8_192
 
 @cache
 def load_unet(folder: Path) -> UNet:
-    return weights.load(folder / "unet.safetensors", UNetShape, UNet)[1].to(weights.best_device())
+    return weights.for_drawing(weights.load(folder / "unet.safetensors", UNetShape, UNet)[1])
 
 
 @cache

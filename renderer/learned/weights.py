@@ -47,6 +47,17 @@ def best_device() -> torch.device:
 
 def quickly(device: torch.device) -> torch.autocast:
     """Multiplies in bfloat16 on a processor that has instructions for it, where that is three times as fast."""
-    return torch.autocast(
-        "cpu", enabled=device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16", False)
-    )
+    return torch.autocast("cpu", enabled=_has_bfloat16(device))
+
+
+def for_drawing(network: Network) -> Network:
+    """On the best device, with its matrices already as `quickly` would make them for each frame."""
+    if _has_bfloat16(device := best_device()):
+        for layer in network.modules():
+            if isinstance(layer, nn.Linear | nn.Conv2d):
+                layer.bfloat16()
+    return network.to(device)
+
+
+def _has_bfloat16(device: torch.device) -> bool:
+    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16", False))
