@@ -9,11 +9,13 @@ names what is uppermost at the middle, or that a creature is in the cell and whi
 import argparse
 import time
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import torch
 from pydantic import BaseModel
+from rich.progress import track
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -23,9 +25,11 @@ from renderer.frame import Frame as Camera
 from renderer.learned import projection as record
 from renderer.learned.batches import Lessons, cut
 from renderer.learned.layers import Gated, convolved, gathered
-from renderer.learned.lessons import LESSON_WORLDS, world_lessons
+from renderer.learned.sketches import crowd, earlier, places
 from renderer.learned.study import Plan, study
-from renderer.stage.sheet import CELL, ZOOMS, Sheet
+from renderer.reference import rasterise
+from renderer.stage import Stage
+from renderer.stage.sheet import ALIGNMENT, CELL, Sheet
 from renderer.views import box_for
 from worldwright.picturing.staging import stage_of
 
@@ -33,6 +37,7 @@ GROUND, CROP, ROAD, WATER, BUILT, PLANT, FIRST_FACING, CLASSES = *range(7), 10
 RENDERERS: tuple[RendererName, ...] = ("reference", "unet", "flow")
 SPAN_M, SHIFT_M = 32, (11, 6)
 RATE = 0.0015
+PARSER_WORLDS, PLACE_M, CREATURES_A_PLACE = 200, 116, 250
 
 
 class ParserShape(BaseModel, frozen=True):
@@ -69,15 +74,27 @@ def truth_of(records: Tensor) -> Tensor:
     return labels
 
 
+def labelled_pictures(seed: int) -> Iterator[Lessons]:
+    """Whole places, since a parser learns the renderers' few thousand squares by heart. Labels stand for records."""
+    rng = np.random.default_rng(seed)
+    for scenery, _ in places(seed, rng):
+        west, south = (ALIGNMENT * (int(edge) // ALIGNMENT + 2) for edge in scenery.box[:2])
+        sheet = Sheet(CELL, west, south, PLACE_M, PLACE_M)
+        stage = Stage(scenery, earlier(crowd(sheet.box, CREATURES_A_PLACE, rng), 0), int(rng.integers(1_000)))
+        labels = truth_of(torch.from_numpy(record.project(stage, sheet))).to(torch.uint8)
+        pixels = torch.from_numpy(rasterise(stage, sheet))
+        yield Lessons(labels[None, ..., None], torch.zeros(1, 3, dtype=torch.long), pixels[None, None])
+
+
 def trained_parser(work: Path, minutes: float) -> Parser:
     torch.manual_seed(0)
-    worlds = (world_lessons(seed, work / "lessons") for seed in range(LESSON_WORLDS))
-    shelves = [Lessons(*(each[world.places[:, 0] == ZOOMS.index(CELL)] for each in world)) for world in worlds]
+    work.mkdir(parents=True, exist_ok=True)
+    shelves = [shelf for seed in track(range(PARSER_WORLDS), "Drawing lessons") for shelf in labelled_pictures(seed)]
     parser, rng = Parser(ParserShape().width), np.random.default_rng(0)
 
     def loss() -> Tensor:
-        records, _, colors = cut(shelves, 12, 16, 1, rng, torch.device("cpu"))
-        return functional.cross_entropy(parser(colors[:, 0]).flatten(0, 2), truth_of(records).flatten())
+        labels, _, colors = cut(shelves, 12, 16, 1, rng, torch.device("cpu"))
+        return functional.cross_entropy(parser(colors[:, 0]).flatten(0, 2), labels.long().flatten())
 
     plan = Plan(minutes, work / "parser.safetensors", resume=True, rate=RATE, clock=time.process_time)
     study(parser, ParserShape(), loss, plan)
@@ -107,8 +124,8 @@ def measure(parser: Parser, scene: Scene, found: dict[tuple[str, str], list[Tens
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--worlds", type=int, default=8)
-    parser.add_argument("--minutes", type=float, default=14, help="of processor time, to train the parser")
-    parser.add_argument("--work", type=Path, default=Path("build/renderers"), help="for lessons and the parser")
+    parser.add_argument("--minutes", type=float, default=10, help="of processor time, to train the parser")
+    parser.add_argument("--work", type=Path, default=Path("build/renderers"), help="for the parser")
     options = parser.parse_args()
     torch.set_num_threads(1)
     reader, found = trained_parser(options.work, options.minutes), defaultdict[tuple[str, str], list[Tensor]](list)
