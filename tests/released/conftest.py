@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 RELEASES = sorted(file.parent for file in Path(__file__).parent.glob("*/contents.json"))
+assert RELEASES, "the snapshots of the releases are missing"
 
 
 @pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
