@@ -126,3 +126,12 @@ def test_the_feed_names_every_tile_that_changed_and_waits_for_news(meadow):
 
     threading.Timer(0.05, remove, (meadow, tower)).start()
     assert meadow.changes(2, wait_s=60).removed == [tower]
+
+
+def test_every_sort_of_generated_thing_can_be_blamed_by_its_id(studio):
+    world = studio.create("Vale", seed=3)
+    one_of_each = {item.kind: item.id for item in world.objects((-128, -128, 128, 128))}
+    assert {"river", "tree"} <= one_of_each.keys()
+    assert all(world.blame(each).generated for each in one_of_each.values())
+    world.edit({"op": "remove", "id": one_of_each["tree"]})
+    assert [touch.version for touch in world.blame(one_of_each["tree"]).items] == [1]

@@ -72,7 +72,7 @@ def last_seen(world: WorldAt, feature_id: str) -> tuple[int, Feature] | None:
 
 
 def _may_be_generated(text: str) -> bool:
-    return "-" in text and " " not in text
+    return ("-" in text or "_" in text) and " " not in text
 
 
 def _stored(world: WorldAt, ids: Iterable[str]) -> list[Feature]:
