@@ -42,7 +42,7 @@ def test_two_pages_see_each_other_and_names_stay_text(studio, open_editor, scrip
     eventually(lambda: not world.playing)
 
     ana.field("Search by name").fill("onerror")
-    ana.page.get_by_role("option", name=HOSTILE).click()
+    ana.page.get_by_role("option", name=HOSTILE).filter(has_text="Village").click()  # her avatar may linger
     expect(ana.field("Name")).to_have_value(HOSTILE)
     expect(ana.panel("Map").get_by_role("button", name=HOSTILE, exact=True)).to_be_visible()
     for person in (ana, bo):
