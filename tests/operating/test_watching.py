@@ -51,7 +51,8 @@ def slow_hub(monkeypatch, tmp_path):
     with ThreadingHTTPServer(("127.0.0.1", 0), SlowHub) as hub:
         threading.Thread(target=hub.serve_forever, kwargs={"poll_interval": 0.02}, daemon=True).start()
         address = f"http://127.0.0.1:{hub.server_port}"
-        settings = {"HF_HUB_CACHE": str(tmp_path), "HF_HUB_OFFLINE": False}
+        # With telemetry on, the library also asks the real hub for a list.
+        settings = {"HF_HUB_CACHE": str(tmp_path), "HF_HUB_OFFLINE": False, "HF_HUB_DISABLE_TELEMETRY": True}
         for name, value in settings.items():
             monkeypatch.setattr(f"huggingface_hub.constants.{name}", value)
         monkeypatch.setattr("huggingface_hub.hf_hub_download", partial(hf_hub_download, endpoint=address, token=False))
