@@ -65,8 +65,7 @@ def _bridge(scene: Scene, action: Action, across: Argument | None, reach_m: floa
 
 def _through(scene: Scene, action: Action, kind: Kind, stops: list[Argument], length_m: float | None) -> list[Point]:
     if [stop.choice for stop in stops[:2]] == ["between", "between"]:  # what is passed through lies between those
-        stops = [stops[0], *(stop for stop in stops if stop.choice == "through"), *stops[1:]]
-        stops = list(dict.fromkeys(stops))
+        stops = [stops[0], *sorted(stops[1:], key=lambda stop: stop.choice != "through")]
     anchors = [anchor_of(scene, action, stop) for stop in stops]
     if len(anchors) == 1:
         anchors = _both_ends(scene, anchors[0], stops[0].choice, length_m or kind.length)

@@ -22,24 +22,27 @@ from renderer.learned.batches import Lessons, cut
 from renderer.learned.flow import SOLVER_STEPS, WINDOW, Flow, FlowShape
 from renderer.learned.lessons import LESSON_WORLDS, world_lessons
 from renderer.learned.prefix import RECENT_FRAMES, Recent
-from renderer.learned.projection import BODIES, BODY_TINTS, BODY_TRAITS, CHANNELS, EFFECT_TRAITS, EFFECTS
 from renderer.learned.sprites import Slot, SpriteShape
 from renderer.learned.study import Plan, Progress, decibels, study
 from renderer.learned.unet import UNet, UNetShape
 from renderer.stage.sheet import CELL, ZOOMS
 
 SPARE_BODIES = range(record.SPARE_BODIES, record.SPARE_EFFECTS, record.SPARE_BODY_TRAITS)
-SPARE_EFFECTS = range(record.SPARE_EFFECTS, record.RECORD, EFFECT_TRAITS)
+SPARE_EFFECTS = range(record.SPARE_EFFECTS, record.RECORD, record.EFFECT_TRAITS)
 BODY_SLOTS = (
-    *(Slot(first=first, tint=first + BODY_TRAITS) for first in reversed(SPARE_BODIES)),
-    Slot(first=BODIES + BODY_TRAITS, tint=BODY_TINTS + 3),
-    Slot(first=BODIES, tint=BODY_TINTS),
+    *(Slot(first=first, tint=first + record.BODY_TRAITS) for first in reversed(SPARE_BODIES)),
+    Slot(first=record.BODIES + record.BODY_TRAITS, tint=record.BODY_TINTS + 3),
+    Slot(first=record.BODIES, tint=record.BODY_TINTS),
 )
 SPRITES = (
-    SpriteShape(traits=BODY_TRAITS, slots=BODY_SLOTS),
-    SpriteShape(traits=EFFECT_TRAITS, slots=tuple(Slot(first=at) for at in (*reversed(SPARE_EFFECTS), EFFECTS))),
+    SpriteShape(traits=record.BODY_TRAITS, slots=BODY_SLOTS),
+    SpriteShape(
+        traits=record.EFFECT_TRAITS, slots=tuple(Slot(first=at) for at in (*reversed(SPARE_EFFECTS), record.EFFECTS))
+    ),
 )
-WORLD_UNET = UNetShape(channels=CHANNELS, cell=CELL, tints=BODY_TINTS // 3, sprites=SPRITES, zooms=len(ZOOMS))
+WORLD_UNET = UNetShape(
+    channels=record.CHANNELS, cell=CELL, tints=record.BODY_TINTS // 3, sprites=SPRITES, zooms=len(ZOOMS)
+)
 CELLS_A_BATCH = 3_456
 UNET_SIDE = 12
 FLOW_SIDES, FLOW_SIDE_ODDS = (8, 12, 16, 20, WINDOW), (0.62, 0.24, 0.05, 0.06, 0.03)
@@ -98,7 +101,7 @@ def train_flow(shelves: Sequence[Lessons], plan: Plan, rng: np.random.Generator)
 
 def _weighed(errors: Tensor, records: Tensor) -> Tensor:
     """A creature's cells count double."""
-    worth = 1 + records[..., BODIES]
+    worth = 1 + records[..., record.BODIES]
     return (errors * worth).sum() / worth.sum()
 
 

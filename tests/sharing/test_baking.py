@@ -98,12 +98,10 @@ def test_workers_give_the_same_bytes_though_one_is_killed(dale, sqlite_url, tmp_
     bake_area(sqlite_url, "Dale", tmp_path / "alone", job, Alone)
     write_recording(tmp_path / "alone.jsonl", RECORD_SCHEMA, (episode(seed, 10, 4) for seed in (5, 6, 7)))
 
-    earlier = {each.laddr for each in psutil.Process().net_connections()}  # such as a model download's, kept alive
     with hired(workers=2) as crew:
         pids = list(crew.client.run(os.getpid).values())
         sockets = [each for pid in (os.getpid(), *pids) for each in psutil.Process(pid).net_connections()]
-        opened = [each for each in sockets if each.laddr not in earlier]
-        assert {end.ip for each in opened for end in (each.laddr, each.raddr) if end} == {"127.0.0.1"}
+        assert {end.ip for each in sockets for end in (each.laddr, each.raddr) if end} == {"127.0.0.1"}
 
         def kill_one(done, total):
             if done == 1:
